@@ -1,0 +1,60 @@
+"""A die is a frozen value that can read faces and give its table of probabilities."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from msgspec import Struct
+
+
+class Faces(Protocol):
+    def take(self, sides: int, count: int = 1, *, tens: bool = False) -> list[int]:
+        """The next `count` faces: 1 to `sides`, or 00 to 90 for the `tens` die of a percentile pair."""
+
+
+class Die(Struct, frozen=True, cache_hash=True):
+    """Anything rolled as one that gives a whole number. A pool is one die whose value is its successes."""
+
+    def read(self, faces: Faces) -> int:
+        raise NotImplementedError
+
+    def table(self) -> Mapping[int, float]:
+        """The chance of each value."""
+        raise NotImplementedError
+
+    def shortcut(self, word: str) -> int | None:
+        """The value of a word that stands for the whole roll, if this die takes such words."""
+        return None
+
+    @property
+    def hint(self) -> str:
+        """How to type that word."""
+        return ""
+
+
+class Dice(Protocol):
+    """What a rule rolls with. Play hands in a `Cup`; odds hand in every value in turn."""
+
+    def roll(self, die: Die, who: str) -> int: ...
+
+
+class Plain(Die, frozen=True):
+    sides: int
+
+    def read(self, faces: Faces) -> int:
+        return faces.take(self.sides)[0]
+
+    def table(self) -> Mapping[int, float]:
+        return dict.fromkeys(range(1, self.sides + 1), 1 / self.sides)
+
+
+class NoDie(Die, frozen=True):
+    """For the side of a check that does not roll."""
+
+    def read(self, faces: Faces) -> int:
+        return 0
+
+    def table(self) -> Mapping[int, float]:
+        return {0: 1.0}
+
+
+D20, D100, NO_DIE = Plain(20), Plain(100), NoDie()

@@ -1,0 +1,29 @@
+"""The one way that Guiser says no."""
+
+
+class Refusal(Exception):
+    """A request that was not carried out. Nothing was recorded, and the message says what to do."""
+
+
+class MissingStat(Refusal):
+    """A rule needs a stat that a character does not have."""
+
+    def __init__(self, who: str, stat: str) -> None:
+        super().__init__(f'{who} has no {stat}. Give it with: set "{who}" {stat}=N')
+        self.who = who
+
+
+class NeedDice(Refusal):
+    """The typed dice ran out. Ask for `wanted`, then run the command again with those faces added."""
+
+    def __init__(self, wanted: str) -> None:
+        super().__init__(f"Too few dice: need {wanted}. Add them, or end with ... to have the rest rolled.")
+        self.wanted = wanted
+
+
+class BadDice(Refusal):
+    """The typed dice hold an impossible face, or more faces than the rule rolls."""
+
+
+class BadFile(Refusal):
+    """The campaign file is missing, foreign, damaged, read-only, busy or too new. It was left untouched."""

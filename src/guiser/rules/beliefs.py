@@ -1,0 +1,63 @@
+"""What an observer believes, and when they check again. Play, odds and plans all ask here."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Belief(StrEnum):
+    """From the best for the wearer to the worst."""
+
+    VOUCHES = "vouches"
+    FOOLED = "fooled"
+    SUSPICIOUS = "suspicious"
+    SEEN_THROUGH = "seen-through"
+    RECOGNISED = "recognised"
+
+
+BELIEFS = tuple(Belief)
+TAKEN_IN = frozenset({Belief.VOUCHES, Belief.FOOLED})
+DETECTED = frozenset({Belief.SEEN_THROUGH, Belief.RECOGNISED})
+ROUTINE = FIRST_MEETING, EVERY_MEETING = ("first meeting", "checks at every meeting")  # reasons that surprise nobody
+
+
+class Look(Struct, frozen=True):
+    """How good a look an observer gets at one meeting."""
+
+    donned: int  # tells one wearing of a persona from the next
+    edge: int  # the net modifier, positive when it helps the wearer
+    scrutiny: frozenset[str]
+    at: int
+
+
+class Memory(Struct, frozen=True, omit_defaults=True):
+    """One observer's belief about one persona, with the best look they have had since it was put on."""
+
+    belief: Belief
+    look: Look
+    carry: int | None = None  # what their last check carries into a follow-up
+    overruled: bool = False
+
+
+def why_check(memory: Memory | None, look: Look, *, due: bool = False) -> str | None:
+    """Why this observer makes a new check, or None when their last result stands."""
+    if memory is None:
+        return FIRST_MEETING
+    if memory.belief in DETECTED:
+        return None
+    if memory.belief is Belief.SUSPICIOUS:
+        return "was suspicious"
+    if look.donned != memory.look.donned:
+        return "put on anew"
+    if look.scrutiny - memory.look.scrutiny:
+        return "a closer look"
+    if look.edge < memory.look.edge:
+        return "a better look"
+    return "a check was due" if due else None
+
+
+def best_look(memory: Memory | None, look: Look) -> Look:
+    """What to remember after a check made with `look`."""
+    if memory is None or memory.look.donned != look.donned:
+        return look
+    return Look(look.donned, min(look.edge, memory.look.edge), look.scrutiny | memory.look.scrutiny, look.at)

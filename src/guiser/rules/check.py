@@ -1,0 +1,80 @@
+"""A check: two dice and a judge. Play rolls it, and odds tabulate it."""
+
+from collections.abc import Iterable
+from typing import Self
+
+from msgspec import Struct
+
+from guiser.dice import NO_DIE, Dice, Die
+from guiser.rules.beliefs import Belief
+from guiser.rules.modifiers import Term, total
+
+
+class Side(Struct, frozen=True):
+    """What the wearer or the observer brings to a check."""
+
+    terms: tuple[Term, ...]
+    total: int
+    edge: int  # the part of the total that comes from circumstance
+    die: Die = NO_DIE
+
+    @classmethod
+    def of(cls, base: Iterable[Term], mods: Iterable[Term] = (), die: Die = NO_DIE) -> Self:
+        base, mods = tuple(base), tuple(mods)
+        edge = total(mods)
+        return cls(base + mods, total(base) + edge, edge, die)
+
+
+class Verdict(Struct, frozen=True):
+    outcome: str  # in the game's own words
+    belief: Belief
+    burns: bool = False
+
+
+class Judge(Struct, frozen=True, cache_hash=True):
+    """Turns two rolled values into a verdict. Its fields are the net numbers that it needs.
+
+    Odds tabulate each distinct judge once, so keep the fields few: a net target, not the stats behind it.
+    """
+
+    def at_once(self, wearer: int) -> Verdict | None:
+        """A verdict that needs no roll from the observer."""
+        return None
+
+    def verdict(self, wearer: int, observer: int) -> Verdict | None:
+        """None is a tie, which is rolled again."""
+        raise NotImplementedError
+
+
+class Result(Struct, frozen=True):
+    """The deciding round of a check."""
+
+    verdict: Verdict
+    wearer: int
+    observer: int | None  # None when the observer never got to roll
+    ties: int = 0
+
+
+class Check(Struct, frozen=True):
+    wearer: Die
+    observer: Die
+    judge: Judge
+    shared: bool = False  # the wearer rolls once for everyone at the meeting; such a check cannot tie
+
+    def play(self, dice: Dice, wearer: str, observer: str, meeting: dict[Die, int]) -> Result:
+        """Roll until there is a verdict. `meeting` holds the shared rolls made so far."""
+        ties = 0
+        while True:
+            mine = meeting.get(self.wearer) if self.shared else None
+            if mine is None:
+                mine = dice.roll(self.wearer, wearer)
+            if self.shared:
+                meeting[self.wearer] = mine
+            if verdict := self.judge.at_once(mine):
+                return Result(verdict, mine, None, ties)
+            theirs = dice.roll(self.observer, observer)
+            if verdict := self.judge.verdict(mine, theirs):
+                return Result(verdict, mine, theirs, ties)
+            if self.shared:
+                raise ValueError(f"{self.judge} left a shared roll tied")
+            ties += 1

@@ -1,0 +1,60 @@
+"""One observer before one layer of a disguise: the check that they would make, and whether they make it."""
+
+from typing import Any
+
+from msgspec import Struct, structs
+
+from guiser.rules.beliefs import EVERY_MEETING, Belief, Look, Memory, why_check
+from guiser.rules.check import Check, Side
+from guiser.rules.modifiers import read_named
+from guiser.rules.system import Scene, Sheet, System
+
+
+class Guise(Struct, frozen=True):
+    """One layer as it stands on its wearer."""
+
+    system: System[Any]
+    wearer: Sheet
+    state: Any
+    donned: int
+
+
+class Encounter(Struct, frozen=True):
+    scene: Scene
+    wearer: Side
+    observer: Side
+    check: Check
+    look: Look
+    reason: str | None  # why there is a new check; None when the last result stands
+
+
+def encounter(
+    guise: Guise, observer: Sheet, scene: Scene, memory: Memory | None, now: int, *, again: bool = False
+) -> Encounter:
+    """Raises `MissingStat` when either side lacks a stat that the check needs."""
+    system = guise.system
+    scene = alerted(system, scene, memory)
+    theirs = system.inspect(observer, scene)
+    mine = system.present(guise.state, guise.wearer, scene)
+    table = system.modifiers("meet") if scene.mods else {}
+    scrutiny = frozenset(mod.name for mod in scene.mods if mod.name in table and table[mod.name].scrutiny)
+    look = Look(guise.donned, mine.edge - theirs.edge, scrutiny, now)
+    if memory and system.info.every_meeting:
+        reason: str | None = EVERY_MEETING
+    elif memory and again:
+        reason = "the GM asked again"
+    else:
+        reason = why_check(memory, look, due=memory is not None and is_due(system, memory, now))
+    return Encounter(scene, mine, theirs, system.contest(mine, theirs, guise.state, scene), look, reason)
+
+
+def alerted(system: System[Any], scene: Scene, memory: Memory | None) -> Scene:
+    """A suspicious observer brings the game's modifier of that name, if it has one."""
+    if memory and memory.belief is Belief.SUSPICIOUS and (alert := system.modifiers("meet").get(memory.belief)):
+        return structs.replace(scene, mods=(*scene.mods, read_named(alert, alert.name)))
+    return scene
+
+
+def is_due(system: System[Any], memory: Memory, now: int) -> bool:
+    interval = system.recheck_after()
+    return interval is not None and now - memory.look.at >= interval

@@ -1,0 +1,95 @@
+"""A game's description of itself, read from its `game.toml`. Front ends build their help and forms from it."""
+
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct
+
+from guiser import limits
+from guiser.errors import Refusal
+from guiser.text import choose, read_number
+
+Phase = Literal["don", "meet", "observer", "follow-up"]
+Setting = int | str
+
+FAMILIARITY = ("stranger", "passing", "familiar", "close", "intimate")
+
+
+class Table(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True, omit_defaults=True):
+    """A table of a TOML file."""
+
+
+class Stat(Table, frozen=True):
+    name: str
+    about: str
+    of: tuple[Literal["wearer", "observer"], ...]
+    typical: int  # of an ordinary character, for examples and tests
+    low: int = -limits.NUMBER
+
+
+class Modifier(Table, frozen=True):
+    """A named modifier. With a `range` it takes an amount, and is worth that amount times `per`."""
+
+    name: str
+    at: tuple[Phase, ...]
+    about: str = ""
+    value: int = 0
+    range: tuple[int, int] | None = None
+    per: int = 1
+    decimals: int = 0
+    bare: int | None = None  # the amount when none is typed
+    kind: str = ""  # of one kind, only the best bonus and the worst penalty count
+    contradicts: tuple[str, ...] = ()
+    scrutiny: bool = False  # a closer look, which earns an observer who was taken in a new check
+    advice: str = ""  # what a player does to gain this bonus or shed this penalty; empty if they cannot
+
+
+class Event(Table, frozen=True):
+    name: str
+    about: str
+    range: tuple[int, int] | None = None
+    decimals: int = 0
+    lasting: bool = False  # until NAME=off
+
+
+class Ruling(Table, frozen=True):
+    """A decision of ours where the rulebook is silent or, under `values`, a number of the game's own."""
+
+    name: str
+    about: str
+    key: str = ""  # a campaign can set those that have one
+    default: Setting = 0
+    choices: tuple[str, ...] = ()
+    range: tuple[int, int] = (-limits.NUMBER, limits.NUMBER)
+
+    def read(self, text: str) -> Setting:
+        if self.choices:
+            return choose(f"{self.key} setting", text, self.choices)
+        number, (low, high) = read_number(text, self.key), self.range
+        if not low <= number <= high:
+            raise Refusal(f"{self.key} must be from {low} to {high}, not {number}.")
+        return int(number)
+
+
+class Info(Table, frozen=True):
+    id: str
+    title: str
+    about: str
+    stats: tuple[Stat, ...]
+    credit: str = ""
+    noun: str = "disguise"
+    tags: tuple[str, ...] = ()  # those that its rules look for on a character
+    modifiers: tuple[Modifier, ...] = ()
+    events: tuple[Event, ...] = ()
+    rulings: tuple[Ruling, ...] = ()
+    values: tuple[Ruling, ...] = ()
+    impressions: dict[str, str] = {}  # each with the words that tell the wearer
+    units: dict[str, int] = {}  # of time, in seconds
+    follow_up: bool = False  # any other skill can be used under cover of the disguise
+    every_meeting: bool = False  # each meeting is a new check, which replaces the last
+
+
+def read_info(beside: str) -> Info:
+    """The `game.toml` in the folder of the module whose `__file__` is given."""
+    return msgspec.toml.decode(Path(beside).with_name("game.toml").read_bytes(), type=Info)

@@ -1,0 +1,118 @@
+"""Modifiers and events: reading them as typed, and adding modifiers up."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+from msgspec import Struct
+
+from guiser.errors import Refusal
+from guiser.rules.info import Event, Modifier
+from guiser.text import clean_name, quote, read_number, slug
+
+# A label needs the sign, or a slip such as "8 agian" would be read as +8.
+_FREE = re.compile(r"([+\-−–]\s*[0-9][0-9.]*%?|[0-9][0-9.]*$)(?:\s+(.*))?", re.DOTALL)
+
+
+class Term(Struct, frozen=True, array_like=True):
+    """One named number in a roll's working."""
+
+    label: str
+    value: int
+
+
+class Mod(Struct, frozen=True, omit_defaults=True):
+    """A modifier as given. A positive value helps the side that it was given to."""
+
+    label: str
+    value: int
+    name: str = ""  # empty for a free number
+    kind: str = ""
+
+
+Mods = tuple[Mod, ...]
+
+
+class Happening(Struct, frozen=True):
+    """An event as given."""
+
+    name: str
+    amount: float = 0
+    on: bool = True
+
+
+def read_free(text: str) -> Mod | None:
+    """`+10` or `-5 bad wig`; None for anything else."""
+    if not (match := _FREE.fullmatch(text.strip())):
+        return None
+    label = clean_name(match[2], "label") if match[2] else "modifier"
+    return Mod(label, int(read_number("".join(match[1].split()), "A modifier")))
+
+
+def name_of(text: str) -> str:
+    return slug(text.partition("=")[0])
+
+
+def read_named(modifier: Modifier, text: str) -> Mod:
+    name, (_, given, typed) = modifier.name, text.partition("=")
+    if modifier.range is None:
+        if given and read_number(typed, name) not in (modifier.value, abs(modifier.value)):
+            raise Refusal(
+                f"{name} takes no value: it is worth {modifier.value:+}. "
+                f'For another number, type it with a label, such as "+2 {name}".'
+            )
+        return Mod(name, modifier.value, name, modifier.kind)
+    if not given and modifier.bare is not None:
+        typed = str(modifier.bare)
+    amount = _amount(name, typed, modifier.range, modifier.decimals)
+    label = name if modifier.per in (1, -1) else f"{name}={amount}"
+    return Mod(label, round(amount * modifier.per), name, modifier.kind)
+
+
+def read_event(event: Event, text: str) -> Happening:
+    _, given, typed = text.partition("=")
+    if event.lasting and slug(typed) == "off":
+        return Happening(event.name, on=False)
+    if event.range:
+        return Happening(event.name, _amount(event.name, typed, event.range, event.decimals))
+    if given and not (event.lasting and slug(typed) == "on"):
+        ending = f", and end it with {event.name}=off" if event.lasting else ""
+        raise Refusal(f"{event.name} cannot be {quote(typed)}. Type it alone{ending}.")
+    return Happening(event.name)
+
+
+def _amount(name: str, typed: str, bounds: tuple[int, int], decimals: int) -> float:
+    low, high = bounds
+    allowed = f"from {high} to {low}" if high < 0 else f"from {low} to {high}"
+    if not typed.strip():
+        raise Refusal(f"{name} needs a value {allowed}: type {name}=N.")
+    amount = read_number(typed, name, decimals)
+    if high < 0:  # a penalty may be typed without its minus sign
+        amount = -abs(amount)
+    if not low <= amount <= high:
+        raise Refusal(f"{name} must be {allowed}, not {amount}.")
+    return amount
+
+
+def refuse_contradictions(mods: Mods, table: Mapping[str, Modifier]) -> None:
+    for mod in mods:
+        for other in table[mod.name].contradicts if mod.name in table else ():
+            if named(mods, other):
+                raise Refusal(f"{mod.name} contradicts {other}. Give only one of them.")
+
+
+def named(mods: Mods, *names: str) -> bool:
+    return any(mod.name in names for mod in mods)
+
+
+def stack(mods: Iterable[Mod]) -> tuple[Term, ...]:
+    """The modifiers that count: every free number, and the best bonus and worst penalty of each kind."""
+    counted: dict[object, Mod] = {}
+    for place, mod in enumerate(mods):
+        kind = (mod.kind or mod.name or place, mod.value < 0)
+        if kind not in counted or abs(mod.value) > abs(counted[kind].value):
+            counted[kind] = mod
+    return tuple([Term(mod.label, mod.value) for mod in counted.values()])
+
+
+def total(terms: Iterable[Term]) -> int:
+    return sum([term.value for term in terms])

@@ -1,0 +1,178 @@
+"""The interface that every game implements."""
+
+from typing import ClassVar, Generic, TypeVar
+
+from msgspec import Struct, structs
+
+from guiser.dice import Dice
+from guiser.errors import MissingStat
+from guiser.rules.check import Check, Result, Side
+from guiser.rules.info import Info, Modifier, Phase, Setting
+from guiser.rules.modifiers import Happening, Mods, Term
+
+Details = dict[str, float | str | None]
+State = TypeVar("State", bound=Struct)
+
+
+class Sheet(Struct, frozen=True, omit_defaults=True):
+    """What a rule may know of a character."""
+
+    name: str
+    stats: dict[str, int] = {}
+    tags: tuple[str, ...] = ()
+
+    def stat(self, stat: str) -> Term:
+        if stat not in self.stats:
+            raise MissingStat(self.name, stat)
+        return Term(stat, self.stats[stat])
+
+
+class HouseRules(Struct, frozen=True, omit_defaults=True):
+    """How one campaign bends one game."""
+
+    settings: dict[str, Setting] = {}
+
+
+class Attempt(Struct, Generic[State], frozen=True):
+    """Putting a disguise on."""
+
+    wearer: Sheet
+    artist: Sheet  # the wearer, unless someone else does the work
+    persona: str
+    prep: Mods = ()
+    now: int = 0
+    before: State | None = None  # what the wearer already has in this game
+    takes: int | None = None  # the seconds spent on it, if the GM said
+
+
+class Donning(Struct, Generic[State], frozen=True):
+    state: State
+    summary: str  # the GM's line of working
+    outcome: str | None = None
+    impression: str | None = None  # all that the wearer learns
+    details: Details = {}
+    terms: tuple[Term, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+class Scene(Struct, frozen=True):
+    """The circumstances of one check. It holds nothing that was rolled."""
+
+    prep: Mods = ()  # given when the disguise went on
+    mods: Mods = ()
+    observer_mods: Mods = ()
+    knows_wearer: str | None = None
+    knows_persona: str | None = None
+
+
+class Account(Struct, frozen=True):
+    """A rolled check, explained to the GM."""
+
+    summary: str
+    details: Details = {}
+    carry: int | None = None  # into a follow-up
+    notes: tuple[str, ...] = ()
+
+
+class Condition(Struct, frozen=True):
+    """How a disguise is holding up."""
+
+    summary: str = ""
+    details: Details = {}
+    due: bool = False  # the wearer should roll again
+    changes_at: int | None = None  # when time alone will next change it
+
+
+class FollowUp(Struct, frozen=True):
+    worked: bool
+    summary: str
+    details: Details
+    wearer_terms: tuple[Term, ...]
+    observer_terms: tuple[Term, ...] = ()
+
+
+class System(Generic[State]):
+    """One game's rules, as bent by one campaign. Every method is pure: dice are handed in.
+
+    A check is built in three steps, so that odds can reuse each side across a crowd:
+    `present` (the wearer), `inspect` (the observer) and `contest` (the two together).
+    """
+
+    info: ClassVar[Info]
+    state_type: ClassVar[type[Struct]]  # frozen; it is stored in the campaign as JSON
+
+    def __init__(self, house: HouseRules | None = None) -> None:
+        self.house = house or HouseRules()
+        self.adjustable = {rule.key: rule for rule in (*self.info.rulings, *self.info.values) if rule.key}
+        self.settings = {key: rule.default for key, rule in self.adjustable.items()} | self.house.settings
+        self.all_modifiers = self.info.modifiers
+
+    def describe(self) -> dict[str, object]:
+        """The game's info as this campaign plays it, with the current `settings`."""
+        return structs.asdict(self.info) | {"modifiers": self.all_modifiers, "settings": self.settings}
+
+    def number(self, key: str) -> int:
+        return int(self.settings[key])
+
+    def modifiers(self, phase: Phase) -> dict[str, Modifier]:
+        return {modifier.name: modifier for modifier in self.all_modifiers if phase in modifier.at}
+
+    def familiarity(self, level: str | None) -> tuple[Term, ...]:
+        """The term for how well an observer knows someone, from the game's `knows-LEVEL` settings."""
+        key = f"knows-{level}"
+        return (Term(f"knows: {level}", self.number(key)),) if key in self.settings else ()
+
+    # Every game writes these five.
+
+    def don(self, dice: Dice, attempt: Attempt[State]) -> Donning[State]:
+        raise NotImplementedError
+
+    def present(self, state: State, wearer: Sheet, scene: Scene) -> Side:
+        """The wearer's side. Its `edge` must not depend on what was rolled at `don`."""
+        raise NotImplementedError
+
+    def inspect(self, observer: Sheet, scene: Scene) -> Side:
+        """The observer's side. A `MissingStat` from here means that they cannot check this layer."""
+        raise NotImplementedError
+
+    def contest(self, wearer: Side, observer: Side, state: State, scene: Scene) -> Check:
+        raise NotImplementedError
+
+    def explain(self, wearer: Side, observer: Side, state: State, check: Check, result: Result) -> Account:
+        raise NotImplementedError
+
+    # The rest are for games that need them.
+
+    def condition(self, state: State) -> Condition:
+        return Condition()
+
+    def bare(self) -> State | None:
+        """The state of someone with nothing on, in a game whose observers check them all the same."""
+        return None
+
+    def doff(self, state: State) -> State | None:
+        """What stays when the disguise comes off."""
+        return self.bare()
+
+    def after(self, state: State, event: Happening) -> State:
+        return state
+
+    def age(self, state: State, now: int) -> State:
+        """The state once the clock reads `now`. Ageing twice must change nothing more."""
+        return state
+
+    def takes(self, prep: Mods) -> int:
+        """The seconds that putting it on takes, unless the GM says otherwise."""
+        return 0
+
+    def lasts(self, prep: Mods) -> int | None:
+        """The seconds until it ends by itself."""
+        return None
+
+    def recheck_after(self) -> int | None:
+        """The seconds until an observer who was taken in is due another check."""
+        return None
+
+    def follow_up(self, dice: Dice, wearer: Sheet, observer: Sheet, skill: str, mods: Mods, carry: int) -> FollowUp:
+        """For a game whose info says `follow-up = true`."""
+        raise NotImplementedError

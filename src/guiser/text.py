@@ -1,0 +1,106 @@
+"""Reading the names and numbers that people type."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from guiser import limits
+from guiser.errors import Refusal
+
+# Control codes, lone surrogates and direction overrides could redraw a terminal or reorder a line.
+_UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+_NUMBER = re.compile(r"[+-]?([0-9]{1,12}(\.[0-9]{1,12})?|\.[0-9]{1,12})")
+
+Names = str | Sequence[str]
+
+
+def each(names: Names) -> Sequence[str]:
+    """One name may stand in for a list of one."""
+    return [names] if isinstance(names, str) else names
+
+
+def fold(name: str) -> str:
+    """The form in which two spellings of one name are equal."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().replace("’", "'").split())
+
+
+def slug(name: str) -> str:
+    """The one spelling of a stat, modifier or tag: case aside, space, `_` and `-` are alike."""
+    return "-".join(fold(name).replace("_", " ").replace("-", " ").split())
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def quote(text: str) -> str:
+    """Typed text, made safe and short enough to stand in a message."""
+    shown = printable(text[: limits.NAME]).replace("\n", " ")
+    return f'"{shown}…"' if len(text) > limits.NAME else f'"{shown}"'
+
+
+def clean_name(text: str, what: str = "name") -> str:
+    name = " ".join(text.split())
+    if not name:
+        raise Refusal(f"The {what} is empty. Type one.")
+    if len(name) > limits.NAME:
+        raise Refusal(f"The {what} {quote(name)} is too long. Keep it to {limits.NAME} characters.")
+    if printable(name) != name:
+        raise Refusal(f"The {what} {quote(name)} holds a control character. Type it again without.")
+    return name
+
+
+def read_number(text: str, what: str, decimals: int = 0) -> float:
+    """A number as people write it: `+3`, `64%` and a typographic minus are all fine."""
+    digits = text.replace("−", "-").replace("–", "-").strip().removesuffix("%").strip()
+    if not _NUMBER.fullmatch(digits) or abs(number := float(digits)) > limits.NUMBER:
+        raise Refusal(f"{what} must be a number from -{limits.NUMBER} to {limits.NUMBER}, not {quote(text)}.")
+    if round(number, decimals) != number:
+        precision = f"have at most {count(decimals, 'decimal')}" if decimals else "be a whole number"
+        raise Refusal(f"{what} must {precision}, not {quote(text)}.")
+    return tidy(number)
+
+
+def tidy(number: float) -> float:
+    """2 rather than 2.0."""
+    return int(number) if number == int(number) else number
+
+
+def nearest(text: str, names: Iterable[str], cutoff: float = 0.6) -> list[str]:
+    from difflib import get_close_matches  # only mistakes pay for this import
+
+    spelled = {fold(name): name for name in names}
+    typed = fold(text[: limits.NAME])
+    return [spelled[match] for match in get_close_matches(typed, spelled, cutoff=cutoff)]
+
+
+def unknown(what: str, text: str, names: Iterable[str], otherwise: str = "") -> Refusal:
+    """The refusal for a name that matches nothing, with the nearest that do."""
+    names = list(dict.fromkeys(names))
+    close = nearest(text, names) or [name for name in names if text and fold(text) in fold(name)][:3]
+    if close:
+        tip = f"Did you mean {listed(close, 'or')}?"
+    elif 0 < len(names) <= 12:
+        tip = f"Choose from {listed(names, 'or', most=12)}."
+    else:
+        tip = otherwise
+    return Refusal(f"There is no {what} {quote(text)}. {tip}".strip())
+
+
+def choose(what: str, text: str, choices: Sequence[str]) -> str:
+    """The choice that `text` spells."""
+    if slug(text) not in choices:
+        raise unknown(what, text, choices)
+    return slug(text)
+
+
+def listed(names: Iterable[str], joiner: str = "and", most: int = 6) -> str:
+    """`Ann, Bo and Cy`, or `Ann, Bo and 18 more`."""
+    names = list(names)
+    if len(names) > most:
+        names[most - 1 :] = [f"{len(names) - most + 1} more"]
+    return f" {joiner} ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
