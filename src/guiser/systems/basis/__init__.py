@@ -1,0 +1,141 @@
+"""Basis: one secret roll, whose margin is the difficulty of every observer's INT check."""
+
+from functools import cached_property
+
+from msgspec import Struct
+
+from guiser.dice import D100, NO_DIE, Dice
+from guiser.gametime import MINUTE
+from guiser.rules import (
+    Account,
+    Attempt,
+    Belief,
+    Check,
+    Condition,
+    Donning,
+    FollowUp,
+    Judge,
+    Mods,
+    Result,
+    Scene,
+    Sheet,
+    Side,
+    System,
+    Term,
+    Verdict,
+    named,
+    read_info,
+    stack,
+    total,
+)
+
+FOOLED = Verdict("failure", Belief.FOOLED)
+DOUBTS = Verdict("success", Belief.SUSPICIOUS)
+SEES_THROUGH = Verdict("success", Belief.SEEN_THROUGH)
+
+
+class Recorded(Struct, frozen=True):
+    margin: int
+
+
+class SkillCheck(Judge, frozen=True):
+    """A d100 under a target. As a judge, it is the observer's INT check."""
+
+    target: int
+    always_succeeds: int
+    always_fails: int
+    doubt: int
+
+    def margin(self, roll: int) -> int:
+        """At least 0 on a success, and at most −1 on a failure."""
+        margin = self.target - roll
+        if roll <= self.always_succeeds:
+            return max(margin, 0)
+        return min(margin, -1) if roll >= self.always_fails else margin
+
+    def verdict(self, wearer: int, observer: int) -> Verdict:
+        margin = self.margin(observer)
+        return FOOLED if margin < 0 else DOUBTS if margin < self.doubt else SEES_THROUGH
+
+    def told(self, roll: int) -> str:
+        margin = self.margin(roll)
+        forced = "" if margin == self.target - roll else f" ({roll:02} always does)"
+        return f"{roll} against {self.target}: {'fails' if margin < 0 else 'succeeds'} by {abs(margin)}{forced}"
+
+
+class Basis(System[Recorded]):
+    info = read_info(__file__)
+    state_type = Recorded
+
+    @cached_property
+    def _rulings(self) -> tuple[int, int, int]:
+        return self.number("always-succeeds"), self.number("always-fails"), self.number("doubt")
+
+    def _against(self, target: int) -> SkillCheck:
+        return SkillCheck(target, *self._rulings)
+
+    def don(self, dice: Dice, attempt: Attempt[Recorded]) -> Donning[Recorded]:
+        terms = (attempt.artist.stat("disguise"), *stack(attempt.prep))
+        check = self._against(total(terms))
+        roll = dice.roll(D100, f"{attempt.artist.name}'s Disguise")
+        margin = check.margin(roll)
+        outcome, impression = self._feel(roll, margin)
+        hurried = attempt.takes is not None and attempt.takes < 5 * MINUTE
+        forgot = hurried and not named(attempt.prep, "limited-time")
+        return Donning(
+            Recorded(margin),
+            f"{check.told(roll)}, so the margin is {margin}",
+            outcome,
+            impression,
+            {"target": check.target, "margin": margin},
+            terms,
+            ("Under 5 minutes normally costs the limited-time modifier, which was not given.",) if forgot else (),
+        )
+
+    def _feel(self, roll: int, margin: int) -> tuple[str, str]:
+        band = self.number("satisfied-within")
+        if margin >= 0 and roll <= self.number("critical"):
+            return "critical-success", "very-pleased"
+        if margin >= 0:
+            return "success", "pleased" if margin > band else "satisfied"
+        if roll >= self.number("fumble"):
+            return "critical-failure", "very-displeased"
+        return "failure", "displeased" if margin < -band else "satisfied"
+
+    def present(self, state: Recorded, wearer: Sheet, scene: Scene) -> Side:
+        overridden = any(mod.kind == "familiarity" for mod in scene.mods)
+        familiarity = () if overridden else self.familiarity(scene.knows_wearer)
+        return Side.of([Term("margin", state.margin)], stack(scene.mods) + familiarity)
+
+    def inspect(self, observer: Sheet, scene: Scene) -> Side:
+        return Side.of([observer.stat("int")], stack(scene.observer_mods), D100)
+
+    def contest(self, wearer: Side, observer: Side, state: Recorded, scene: Scene) -> Check:
+        return Check(NO_DIE, D100, SkillCheck(observer.total - wearer.total, *self._rulings))
+
+    def explain(self, wearer: Side, observer: Side, state: Recorded, check: Check, result: Result) -> Account:
+        assert isinstance(check.judge, SkillCheck)
+        assert result.observer is not None
+        margin = check.judge.margin(result.observer)
+        return Account(check.judge.told(result.observer), {"target": check.judge.target, "margin": margin}, margin)
+
+    def condition(self, state: Recorded) -> Condition:
+        return Condition(f"margin {state.margin}", {"margin": state.margin})
+
+    def follow_up(self, dice: Dice, wearer: Sheet, observer: Sheet, skill: str, mods: Mods, carry: int) -> FollowUp:
+        mine, wits = (wearer.stat(skill), *stack(mods)), observer.stat("int")
+        attempt = self._against(total(mine))
+        roll = dice.roll(D100, f"{wearer.name}'s {skill}")
+        margin, told = attempt.margin(roll), f"{skill} {attempt.told(roll)}"
+        if margin < 0:
+            return FollowUp(False, told, {"carry": carry, "margin": margin, "target": None}, mine)
+        theirs = (wits, Term(f"{skill} margin", -margin), Term("carried over", carry))
+        resistance = self._against(total(theirs))
+        roll = dice.roll(D100, f"{observer.name}'s INT")
+        return FollowUp(
+            resistance.margin(roll) < 0,
+            f"{told}; INT {resistance.told(roll)}",
+            {"carry": carry, "margin": margin, "target": resistance.target},
+            mine,
+            theirs,
+        )

@@ -1,0 +1,106 @@
+"""World of Darkness: every observer is a fresh contest of pools."""
+
+from msgspec import Struct
+
+from guiser import limits
+from guiser.dice import Dice, Die
+from guiser.errors import Refusal
+from guiser.rules import (
+    Account,
+    Attempt,
+    Belief,
+    Check,
+    Donning,
+    Judge,
+    Mods,
+    Result,
+    Scene,
+    Sheet,
+    Side,
+    System,
+    Term,
+    Verdict,
+    named,
+    read_info,
+    stack,
+)
+from guiser.systems.wod.pool import DRAMATIC_FAILURE, ChanceDie, Pool
+from guiser.text import count
+
+BURNED = Verdict("dramatic-failure", Belief.SEEN_THROUGH, burns=True)
+FAILURE = Verdict("failure", Belief.SEEN_THROUGH)
+SUCCESS = Verdict("success", Belief.FOOLED)
+EXCEPTIONAL = Verdict("exceptional-success", Belief.VOUCHES)
+
+
+class Costume(Struct, frozen=True):
+    """There is no secret to keep: the equipment comes with each scene, as its `prep`."""
+
+
+class Contest(Judge, frozen=True):
+    exceptional: int
+
+    def at_once(self, wearer: int) -> Verdict | None:
+        return BURNED if wearer == DRAMATIC_FAILURE else None
+
+    def verdict(self, wearer: int, observer: int) -> Verdict | None:
+        if observer == DRAMATIC_FAILURE:
+            observer = 0
+        if wearer > observer:
+            return EXCEPTIONAL if wearer >= self.exceptional else SUCCESS
+        return FAILURE if wearer < observer else None
+
+
+class WorldOfDarkness(System[Costume]):
+    info = read_info(__file__)
+    state_type = Costume
+
+    def don(self, dice: Dice, attempt: Attempt[Costume]) -> Donning[Costume]:
+        side = Side.of(self._traits(attempt.wearer), stack(attempt.prep))
+        helped = attempt.artist is not attempt.wearer
+        notes = (f"{attempt.artist.name}'s help has no number in this game; add a modifier if it earns one.",)
+        return Donning(
+            Costume(), "nothing is rolled until someone looks", terms=side.terms, notes=notes if helped else ()
+        )
+
+    def present(self, state: Costume, wearer: Sheet, scene: Scene) -> Side:
+        return self._side(wearer, scene.prep + scene.mods, self.familiarity(scene.knows_persona))
+
+    def inspect(self, observer: Sheet, scene: Scene) -> Side:
+        return self._side(observer, scene.observer_mods)
+
+    def contest(self, wearer: Side, observer: Side, state: Costume, scene: Scene) -> Check:
+        return Check(wearer.die, observer.die, Contest(self.number("exceptional")))
+
+    def explain(self, wearer: Side, observer: Side, state: Costume, check: Check, result: Result) -> Account:
+        mine, theirs = max(result.wearer, 0), None if result.observer is None else max(result.observer, 0)
+        summary = "a 1 on the chance die" if theirs is None else f"{count(mine, 'success', 'successes')} to {theirs}"
+        return Account(
+            summary + (f", after {count(result.ties, 'tie')}" if result.ties else ""),
+            {
+                "pool": wearer.total,
+                "observer_pool": observer.total,
+                "successes": mine,
+                "observer_successes": theirs,
+                "ties": result.ties,
+            },
+        )
+
+    def _traits(self, who: Sheet) -> list[Term]:
+        wits, subterfuge = who.stat("wits"), who.stat("subterfuge")
+        return [wits, subterfuge if subterfuge.value else Term("unskilled", self.number("unskilled"))]
+
+    def _side(self, who: Sheet, mods: Mods, familiarity: tuple[Term, ...] = ()) -> Side:
+        side = Side.of(self._traits(who), stack(mods) + familiarity)
+        if side.total > limits.POOL:
+            raise Refusal(
+                f"{who.name}'s pool would be {side.total} dice, and the limit is {limits.POOL}. "
+                "Check their stats and the modifiers."
+            )
+        return Side(side.terms, side.total, side.edge, self._die(side.total, mods))
+
+    def _die(self, size: int, mods: Mods) -> Die:
+        if size <= 0:
+            return ChanceDie(explodes=self.settings["edition"] == "1", rote=named(mods, "rote"))
+        again = 8 if named(mods, "8-again") else 9 if named(mods, "9-again") else 10
+        return Pool(size, again, named(mods, "rote"))
