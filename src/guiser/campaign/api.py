@@ -1,0 +1,146 @@
+"""The public API. Every front end goes through this class, and so can any program."""
+
+from collections.abc import Callable
+from copy import copy
+from functools import wraps
+from inspect import signature
+from os import PathLike
+from pathlib import Path
+from random import Random, SystemRandom
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
+
+from msgspec import json
+
+from guiser import player
+from guiser.campaign import roster, status
+from guiser.campaign.commands import casting, clock, follow_up, history, meeting, overruling, telling, wardrobe
+from guiser.campaign.reports import Report, Reversed, read_entry
+from guiser.campaign.state import State
+from guiser.errors import Refusal
+from guiser.store.file import CampaignFile
+from guiser.store.log import Row
+
+P = ParamSpec("P")
+R = TypeVar("R", bound=Report)
+T = TypeVar("T")
+
+
+def _command(decide: Callable[Concatenate[State, P], R]) -> Callable[Concatenate["Campaign", P], R]:
+    """A method that runs `decide` in one transaction, and logs it."""
+
+    @wraps(decide)
+    def method(self: "Campaign", /, *args: P.args, **kwargs: P.kwargs) -> R:
+        with self._file.writing() as db:
+            return _record(State(db, self._random), self._request, decide, *args, **kwargs)
+
+    return method
+
+
+def _query(read: Callable[Concatenate[State, P], T]) -> Callable[Concatenate["Campaign", P], T]:
+    """A method that changes nothing."""
+
+    @wraps(read)
+    def method(self: "Campaign", /, *args: P.args, **kwargs: P.kwargs) -> T:
+        with self._file.reading() as db:
+            return read(State(db, self._random), *args, **kwargs)
+
+    return method
+
+
+def _record(state: State, request: str | None, decide: Callable[..., R], *args: Any, **kwargs: Any) -> R:
+    command = decide.__name__.strip("_").replace("_", "-")
+    if request is not None and (earlier := state.log.answered(request)):
+        if earlier.command != command:
+            raise Refusal(f"That request id was already used for {earlier.command}. Use a new one.")
+        return cast(R, read_entry(earlier).report)
+    report = decide(state, *args, **kwargs)
+    report.number = state.entry
+    inputs = dict(signature(decide).bind(state, *args, **kwargs).arguments)
+    given = {name: value for name, value in inputs.items() if value is not state and value not in (None, (), [])}
+    row = Row(
+        number=state.entry,
+        command=command,
+        clock=state.facts.peek(("clock",), int) or 0,
+        target=report.target if isinstance(report, Reversed) else None,
+        inputs=json.encode(given, enc_hook=_plain).decode(),
+        report=json.encode(report).decode(),
+        undone=False,
+    )
+    state.log.append(row, state.facts.touched, request)
+    return report
+
+
+def _plain(value: Any) -> object:
+    """Any mapping or sequence may be passed in, not only those that JSON knows."""
+    return dict(value) if hasattr(value, "items") else list(value)
+
+
+class Campaign:
+    """One campaign file. It holds nothing open, and any number of threads and processes may share the file.
+
+    A command is on disk when it returns. One that raises `Refusal` has changed nothing.
+    """
+
+    def __init__(self, path: str | PathLike[str], *, random: Random | None = None) -> None:
+        """Open a campaign. `random` replaces the system's dice, for tests and replays."""
+        self.path = Path(path)
+        self._file = CampaignFile(self.path)
+        self._file.open()
+        self._random = random or SystemRandom()
+        self._request: str | None = None
+
+    @classmethod
+    def create(
+        cls,
+        path: str | PathLike[str],
+        system: str,
+        rules: overruling.Settings | None = None,
+        *,
+        random: Random | None = None,
+    ) -> Self:
+        """Start a campaign of the game `system` in a new file."""
+        file = CampaignFile(Path(path))
+        with file.rehearsal() as db:  # a bad game or ruling must leave no file behind
+            overruling.new(State(db, Random()), system, rules or {})
+        with file.creating() as db:
+            _record(State(db, Random()), None, overruling.new, system, rules or {})
+        return cls(path, random=random)
+
+    def once(self, request: str) -> Self:
+        """This campaign, for one command that may arrive twice: a repeat gets the first report and rolls nothing."""
+        twin = copy(self)
+        twin._request = request
+        return twin
+
+    def view(self, name: str) -> player.View:
+        """Exactly what that player may see."""
+        with self._file.reading() as db:
+            state = State(db, self._random)
+            return player.view(state.notices, telling.find_player(state, name))
+
+    add = _command(casting.add)
+    set = _command(casting.set_)
+    rename = _command(casting.rename)
+    remove = _command(casting.remove)
+    knows = _command(casting.knows)
+    don = _command(wardrobe.don)
+    doff = _command(wardrobe.doff)
+    meet = _command(meeting.meet)
+    follow_up = _command(follow_up.follow_up)
+    event = _command(clock.event)
+    wait = _command(clock.wait)
+    believe = _command(overruling.believe)
+    rule = _command(overruling.rule)
+    tell = _command(telling.tell)
+    reveal = _command(telling.reveal)
+    undo = _command(history.undo)
+    redo = _command(history.redo)
+
+    cast = _query(roster.cast)
+    personas = _query(roster.personas)
+    players = _query(telling.players)
+    rules = _query(roster.rules)
+    games = _query(roster.games)
+    status = _query(status.status)
+    log = _query(history.log)
+    entry = _query(history.entry)

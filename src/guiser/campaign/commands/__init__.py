@@ -1,0 +1,1 @@
+"""Commands. Each is a function from the state and what was typed to a report, run in one transaction."""

@@ -1,0 +1,68 @@
+"""Reading the log, and taking commands back. An undo is an entry too: nothing is ever erased."""
+
+from itertools import islice, takewhile
+
+from guiser.campaign import disclosure
+from guiser.campaign.cast import Cast
+from guiser.campaign.reports import Entry, Reversed, read_entry
+from guiser.campaign.state import State
+from guiser.errors import Refusal
+from guiser.store.log import Row
+from guiser.text import Names, each, listed
+
+FIRST = 1  # the entry that made the campaign
+
+
+def log(state: State, last: int | None = None, *, about: Names = ()) -> list[Entry]:
+    """The `last` entries (or all), oldest first; with `about`, those that involve all of these characters."""
+    keys = [("character", state.cast.one(name).id) for name in each(about)]
+    return [read_entry(row) for row in islice(state.log.newest_first(*keys), last)][::-1]
+
+
+def entry(state: State, number: int) -> Entry:
+    """One entry of the log."""
+    return read_entry(_row(state, number))
+
+
+def undo(state: State, number: int | None = None) -> Reversed:
+    """Take back the latest command, or entry `number` if nothing since depends on it."""
+    live = (row for row in state.log.newest_first() if not row.undone and row.target is None)
+    row = next(live) if number is None else _row(state, number)
+    if row.number == FIRST:
+        raise Refusal("There is nothing to undo: the making of the campaign cannot be taken back.")
+    if row.target is not None:
+        raise Refusal(f"#{row.number} only acts on #{row.target}. Use redo, or undo {row.target}.")
+    if row.undone:
+        raise Refusal(f"#{row.number} is already undone. See the log.")
+    if dependents := state.log.dependents(row.number):
+        lines = [f"  {_named(later)}" for later in dependents[:10]]
+        lines += [f"  and {len(dependents) - 10:,} more"] if len(dependents) > 10 else []
+        raise Refusal("\n".join([f"Later commands depend on #{row.number}. Undo these first:", *lines]))
+    state.log.mark(row.number, undone=True)
+    if clashes := Cast(state.facts).clashes():
+        raise Refusal(f"Undoing #{row.number} would leave two called {clashes[0]}. Rename the newer one first.")
+    last_sent = next(later for later in state.log.newest_first() if row.number in (later.target, later.number))
+    told = disclosure.retract(state, last_sent.number)
+    notes = [f"{listed(told)} had already been told, and now has a retraction."] if told else []
+    return Reversed(summary=f"Undid {_named(row)}", notes=notes, target=row.number, told=told)
+
+
+def redo(state: State) -> Reversed:
+    """Bring back the command last undone, with the same dice. It works until the next new command."""
+    for reversal in takewhile(lambda row: row.target is not None, state.log.newest_first()):
+        if (row := _row(state, reversal.target or 0)).undone:
+            state.log.mark(row.number, undone=False)
+            told = disclosure.resend(state, row.number)
+            notes = [f"{listed(told)} has been told again."] if told else []
+            return Reversed(summary=f"Redid {_named(row)}", notes=notes, target=row.number, told=told)
+    raise Refusal("There is nothing to redo. Redo works after an undo, until the next new command.")
+
+
+def _row(state: State, number: int) -> Row:
+    if row := state.log.get(number):
+        return row
+    raise Refusal(f"There is no entry #{number}. The log runs from 1 to {state.log.last()}.")
+
+
+def _named(row: Row) -> str:
+    return f"#{row.number} {row.command}: {read_entry(row).report.summary}"

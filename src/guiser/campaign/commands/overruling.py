@@ -1,0 +1,106 @@
+"""The GM's word: on what someone believes, and on how the game is played."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from guiser import systems
+from guiser.campaign.cast import Character
+from guiser.campaign.commands.casting import FORGET
+from guiser.campaign.lineup import Circumstances, refuse_crowd, scene_for
+from guiser.campaign.personas import near_miss
+from guiser.campaign.reports import Done
+from guiser.campaign.rulebooks import Game
+from guiser.campaign.state import Layer, State
+from guiser.errors import MissingStat, Refusal
+from guiser.rules.beliefs import BELIEFS, Belief, Look, Memory
+from guiser.rules.encounter import encounter
+from guiser.text import choose, clean_name, fold, listed, quote, slug, unknown
+
+Settings = Mapping[str, int | str]
+
+
+def believe(
+    state: State, observer: str, wearer: str, belief: str, *, persona: str | None = None, system: str | None = None
+) -> Done:
+    """Overrule what an observer or a group believes. `suspicious` raises an alarm, and `forget` clears it.
+
+    It is about the persona being worn, unless `persona` names another.
+    """
+    word = choose("belief", fold(belief).replace("ized", "ised"), (*map(str, BELIEFS), FORGET))
+    game, observers, wearers = state.books.get(system), state.cast.some(observer), state.cast.some(wearer)
+    refuse_crowd(wearers, observers)
+    notes = [] if persona is None else near_miss(state, persona := clean_name(persona, "persona"))
+    for one in wearers:
+        layer = _layer(state, one, game, persona)
+        for mind in observers:
+            if mind.id == one.id:
+                continue
+            old = state.memory(mind, one, layer)
+            look = old.look if old and old.look.donned == layer.donned else _plain_look(state, one, layer, mind)
+            carry = old.carry if old else None
+            new = None if word == FORGET else Memory(Belief(word), replace(look, at=state.now), carry, True)
+            state.remember(mind, one, layer, new)
+    who, whom = listed(one.name for one in observers), listed(one.name for one in wearers)
+    return Done(summary=f"The GM rules on {who} about {whom}: {word}.", notes=notes)
+
+
+def _layer(state: State, wearer: Character, game: Game, persona: str | None) -> Layer:
+    layer = state.layer(wearer, game)
+    if persona is not None and not (layer and fold(layer.persona) == fold(persona)):
+        state.note_persona(wearer, persona)
+        return Layer(game.info.id, None, persona)
+    if layer is None:
+        raise Refusal(
+            f"{wearer.name} wears no disguise in {game.info.id}. Put one on with don, "
+            "name an earlier persona with --as, or another layer with --system."
+        )
+    return layer
+
+
+def _plain_look(state: State, wearer: Character, layer: Layer, observer: Character) -> Look:
+    """The GM's word holds as if it came of a meeting with no modifiers: only a better look reopens it."""
+    if layer.state is not None:
+        scene = scene_for(state, wearer, layer, observer, Circumstances({}, {}))
+        with suppress(MissingStat):
+            return encounter(state.guise(wearer, layer), observer, scene, None, state.now).look
+    return Look(layer.donned, 0, frozenset(), state.now)
+
+
+def new(state: State, system: str, rules: Settings) -> Done:
+    info = systems.load(system).info
+    state.facts.put(("system",), info.id)
+    changed = f" {rule(state, rules).summary}" if rules else ""
+    return Done(summary=f"A new campaign of {info.title}.{changed}")
+
+
+def rule(state: State, settings: Settings, *, system: str | None = None) -> Done:
+    """Set rulings and values by key, from now on; `default` puts one back. No past roll changes.
+
+    A key goes to `system`, or to the game named before a dot in it, or else to the first game that has it.
+    """
+    if not settings:
+        raise Refusal("Give a setting as KEY=VALUE. The rules list each key.")
+    changed = []
+    for typed, value in settings.items():
+        prefix, _, key = typed.rpartition(".")
+        game, key = _owner(state, slug(key), prefix or system), slug(key)
+        kept = {other: setting for other, setting in game.house.settings.items() if other != key}
+        chosen = {} if slug(str(value)) == "default" else {key: game.adjustable[key].read(str(value))}
+        state.books.bend(game, replace(game.house, settings=kept | chosen))
+        changed.append(f"{key}={state.books.get(game.info.id).settings[key]} in {game.info.id}")
+    return Done(summary=f"From now on, {listed(changed, most=20)}.")
+
+
+def _owner(state: State, key: str, system: str | None) -> Game:
+    games = [systems.load(system)] if system else state.books.at_hand()
+    for game in games:
+        if key in game().adjustable:
+            return state.books.get(game.info.id)
+    for game in () if system else state.books.everything():
+        if key in game().adjustable:
+            raise Refusal(
+                f"{games[0].info.id} has no key {quote(key)}. For {game.info.id}'s, type {game.info.id}.{key}."
+            )
+    raise unknown("key", key, (name for game in games for name in game().adjustable), "The rules list each key.")

@@ -1,0 +1,102 @@
+"""The one way out: every notice that a player gets is written here. Whatever is not here stays secret.
+
+Unasked, a player hears only what their own character knows: what they put on, their impression of it, and
+that it came off. Meetings, checks, beliefs, events and burns send nothing.
+"""
+
+from collections.abc import Iterable
+
+from msgspec import json
+
+from guiser.campaign.cast import Character
+from guiser.campaign.reports import Checked, Disguised, Faced, Tried
+from guiser.campaign.state import STRANGER, Layer, State
+from guiser.player import Notice
+from guiser.text import fold, quote
+
+
+def donned(state: State, wearer: Character, layer: Layer) -> None:
+    if not wearer.player:
+        return
+    info = state.books.get(layer.system).info
+    persona = "" if layer.persona == STRANGER else f" as {quote(layer.persona)}"
+    feeling = f", and {info.impressions[layer.impression]}" if layer.impression else ""
+    text = f"{wearer.name} puts on a {info.noun}{persona}{feeling}."
+    _send(state, Notice(wearer.player, "donned", text, wearer.name, layer.system, layer.persona, layer.impression))
+
+
+def doffed(state: State, wearer: Character, layer: Layer, text: str = "") -> None:
+    if wearer.player:
+        text = text or f"{wearer.name}'s {state.books.get(layer.system).info.noun} is off."
+        _send(state, Notice(wearer.player, "doffed", text, wearer.name, layer.system))
+
+
+def handed_over(state: State, before: Character, after: Character | None) -> None:
+    """A character has a new player, or has left the cast."""
+    for layer in state.exposed(before):
+        if layer.donned:
+            doffed(state, before, layer, f"{before.name} is no longer yours to play.")
+            if after:
+                donned(state, after, layer)
+
+
+def renamed(state: State, before: Character, after: Character) -> None:
+    if after.player:
+        text = f"{before.name} is now called {after.name}."
+        _send(state, Notice(after.player, "renamed", text, after.name, formerly=before.name))
+
+
+def told(state: State, player: str, text: str) -> None:
+    _send(state, Notice(player, "told", text))
+
+
+def revealed(state: State, player: str, rolls: Iterable[Disguised | Faced]) -> str:
+    """The dice and the result, but not the modifiers: their labels are the GM's own words."""
+    lines = []
+    for roll in rolls:
+        own = plays(state, player, roll.wearer_id)
+        who = f"{roll.wearer} as {quote(roll.persona)}" if own else quote(roll.persona)
+        what = f"The roll for {who}" if isinstance(roll, Disguised) else f"{_observer(state, player, roll)} met {who}"
+        if isinstance(roll, Checked):
+            what += f" ({roll.belief})"
+        if isinstance(roll, Tried):
+            what += f" ({roll.skill} {'worked' if roll.worked else 'failed'})"
+        faces = " / ".join(map(str, roll.rolls))
+        lines.append(f"{what}: {roll.summary}." + (f" Dice: {faces}." if faces else ""))
+    _send(state, Notice(player, "revealed", text := "\n".join(lines)))
+    return text
+
+
+def retract(state: State, entry: int) -> list[str]:
+    """Withdraw what an entry sent. The words go too, in case they went to the wrong player."""
+    sent = [(number, json.decode(body, type=Notice)) for number, body in state.notices.sent_by(entry)]
+    for number, notice in sent:
+        what = "a message." if notice.kind in ("told", "revealed") else f"this: {notice.text}"
+        _send(state, Notice(notice.player, "retracted", f"The GM took back {what}", retracts=number))
+    return list(dict.fromkeys(notice.player for _, notice in sent))
+
+
+def resend(state: State, entry: int) -> list[str]:
+    sent = [json.decode(body, type=Notice) for _, body in state.notices.sent_by(entry)]
+    for notice in sent:
+        _send(state, notice)
+    return list(dict.fromkeys(notice.player for notice in sent))
+
+
+def plays(state: State, player: str, character: int) -> bool:
+    found = state.cast.by_id.get(character)
+    return found is not None and fold(found.player or "") == fold(player)
+
+
+def _observer(state: State, player: str, roll: Faced) -> str:
+    """An observer who is in disguise has a secret too."""
+    observer = state.cast.by_id.get(roll.observer_id)
+    if observer and not plays(state, player, observer.id):
+        for layer in state.layers(observer):
+            if layer.donned and not state.books.get(layer.system).info.every_meeting:
+                return quote(layer.persona)
+    return roll.observer
+
+
+def _send(state: State, notice: Notice) -> None:
+    state.notices.send(notice.player, state.entry, json.encode(notice).decode())

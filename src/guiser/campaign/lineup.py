@@ -1,0 +1,153 @@
+"""Who checks which layer at a meeting, and in what circumstances. Play and odds share this."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from msgspec import Struct
+
+from guiser import limits
+from guiser.campaign.cast import Character
+from guiser.campaign.rulebooks import Game, read_mods
+from guiser.campaign.state import Layer, State
+from guiser.errors import MissingStat, Refusal
+from guiser.rules import Mods, Scene
+from guiser.rules.beliefs import DETECTED, Memory
+from guiser.rules.encounter import Encounter, encounter
+from guiser.rules.modifiers import refuse_contradictions
+from guiser.text import Names, quote
+
+
+class Circumstances(Struct, frozen=True):
+    """The modifiers of one meeting, by game."""
+
+    mods: dict[str, Mods]
+    observer_mods: dict[str, Mods]
+
+
+class Pairing(Struct):
+    observer: Character
+    layer: Layer
+    scene: Scene
+    memory: Memory | None
+    encounter: Encounter
+
+
+def refuse_crowd(wearers: Sequence[Character], observers: Sequence[Character]) -> None:
+    if len(wearers) * len(observers) > limits.CHECKS:
+        raise Refusal(
+            f"{len(wearers):,} wearers before {len(observers):,} observers is past the limit of "
+            f"{limits.CHECKS:,} checks at once. Name smaller groups."
+        )
+    if len(observers) == 1 and wearers == observers:
+        raise Refusal(f"{wearers[0].name} cannot be their own observer. Name someone else.")
+
+
+def refuse_burned(wearer: Character, layers: Iterable[Layer]) -> None:
+    for layer in layers:
+        if layer.burned:
+            raise Refusal(
+                f"{wearer.name}'s disguise as {quote(layer.persona)} is burned, and can meet nobody. "
+                "Abandon it with doff, or replace it with don."
+            )
+
+
+def circumstances(
+    state: State,
+    layers: Iterable[Layer],
+    observers: Sequence[Character],
+    mods: Names,
+    observer_mods: Names,
+    system: str | None,
+) -> Circumstances:
+    """Send each modifier to the games that take part: those worn, and those that someone here can check."""
+    layers = list(layers)
+    worn = {layer.system for layer in layers if layer.donned}
+    games = [state.books.get(name) for name in dict.fromkeys(layer.system for layer in layers)]
+    games = [game for game in games if game.info.id in worn or any(_can_check(game, one) for one in observers)]
+    if not games:  # nothing can be checked, and lining up will say why
+        return Circumstances({}, {})
+    chosen = state.books.get(system)
+    given = Circumstances(read_mods(mods, "meet", games, chosen), read_mods(observer_mods, "observer", games, chosen))
+    for layer in layers:
+        game = state.books.get(layer.system)
+        table = game.modifiers("don") | game.modifiers("meet")
+        refuse_contradictions(layer.prep + given.mods.get(layer.system, ()), table)
+    return given
+
+
+def line_up(
+    state: State,
+    wearer: Character,
+    layers: Sequence[Layer],
+    observers: Sequence[Character],
+    given: Circumstances,
+    *,
+    again: bool = False,
+    on_record: bool = True,
+) -> list[Pairing]:
+    """Observer by observer, each layer that they have the stats for."""
+    refuse_burned(wearer, layers)
+    pairings = []
+    for observer in observers:
+        if observer.id == wearer.id:
+            continue
+        lacks = []
+        for layer in layers:
+            scene = scene_for(state, wearer, layer, observer, given)
+            memory = state.memory(observer, wearer, layer) if on_record else None
+            try:
+                met = encounter(state.guise(wearer, layer), observer, scene, memory, state.now, again=again)
+            except MissingStat as missing:
+                if missing.who != observer.name:
+                    raise
+                lacks.append(missing)
+            else:
+                pairings.append(Pairing(observer, layer, scene, memory, met))
+        if len(lacks) == len(layers):
+            if not any(layer.donned or layer.system == state.books.own_id for layer in layers):
+                raise Refusal(f"{wearer.name} wears no disguise for {observer.name} to check. Put one on with don.")
+            raise lacks[0]
+    return pairings
+
+
+def scene_for(state: State, wearer: Character, layer: Layer, observer: Character, given: Circumstances) -> Scene:
+    return Scene(
+        layer.prep,
+        given.mods.get(layer.system, ()),
+        given.observer_mods.get(layer.system, ()),
+        state.knows(observer, wearer.name),
+        state.knows(observer, layer.persona),
+    )
+
+
+def as_one(
+    pairings: list[Pairing], squads: list[list[Character]], danger: Callable[[Pairing], float]
+) -> list[tuple[Pairing, list[Pairing]]]:
+    """For each group and layer: the member likeliest to see through, and the others that they check for.
+
+    `danger` is the chance of seeing through in a new check.
+    """
+
+    def likelihood(pairing: Pairing) -> tuple[float, float]:
+        chance = round(danger(pairing), 12)
+        if pairing.memory and not pairing.encounter.reason:
+            return pairing.memory.belief in DETECTED, chance
+        return chance, chance
+
+    squad_of = {member.id: place for place, squad in enumerate(squads) for member in squad}
+    teams: dict[tuple[int, str], list[Pairing]] = {}
+    for pairing in pairings:
+        teams.setdefault((squad_of[pairing.observer.id], pairing.layer.system), []).append(pairing)
+    speakers = {id(max(team, key=likelihood)): team for team in teams.values()}
+    return [
+        (pairing, [other for other in speakers[id(pairing)] if other is not pairing])
+        for pairing in pairings
+        if id(pairing) in speakers
+    ]
+
+
+def _can_check(game: Game, observer: Character) -> bool:
+    try:
+        game.inspect(observer, Scene())
+    except MissingStat:
+        return False
+    return True

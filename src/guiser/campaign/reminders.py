@@ -1,0 +1,27 @@
+"""What a GM could forget at a meeting, and for which the rules give no number."""
+
+from guiser.campaign.cast import Character
+from guiser.campaign.lineup import Pairing
+from guiser.campaign.state import STRANGER, State, beliefs_about
+from guiser.rules.beliefs import DETECTED, Belief, Memory
+from guiser.text import fold, listed, quote
+
+
+def reminders(state: State, wearer: Character, pairings: list[Pairing]) -> list[str]:
+    notes = []
+    for layer in {pairing.layer.system: pairing.layer for pairing in pairings}.values():
+        game, here = state.books.get(layer.system), [each for each in pairings if each.layer is layer]
+        if friends := [each.observer.name for each in here if each.memory and each.memory.belief is Belief.VOUCHES]:
+            notes.append(f"{listed(friends)} vouched for {quote(layer.persona)} before; that may sway the others.")
+        if game.condition(layer.state).due:
+            notes.append(f"{wearer.name} is due a new roll for the {game.info.noun}: don again.")
+        if layer.persona == STRANGER:  # two strangers are not one person
+            continue
+        for (other_id,), _ in state.facts.scan(("persona", fold(layer.persona)), str):
+            other = state.cast.by_id.get(int(other_id))
+            if other and other.id != wearer.id:
+                held = state.facts.scan(beliefs_about(other.id, layer), Memory)
+                saw = {int(observer) for (observer,), memory in held if memory.belief in DETECTED}
+                if wary := [each.observer.name for each in here if each.observer.id in saw]:
+                    notes.append(f"{listed(wary)} saw through {other.name} as {quote(layer.persona)} too.")
+    return notes

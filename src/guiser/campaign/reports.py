@@ -1,0 +1,138 @@
+"""What each command did. A report is the command's return value, its `--json` and its entry in the log.
+
+Reports are stored as they are, so changing a field here is a change of file format.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec import Struct, json
+
+from guiser.dice import Roll
+from guiser.rules import Belief, Details, Term
+from guiser.store.log import Row
+
+
+class Report(Struct, kw_only=True, tag_field="report", tag=str.lower):
+    summary: str
+    notes: list[str] = []  # reminders for the GM
+    number: int = 0  # in the log
+
+    def parts(self) -> Sequence["Disguised | Faced"]:
+        """Those in which something was rolled or checked."""
+        return []
+
+
+class Done(Report, kw_only=True):
+    """For a command with nothing more to say."""
+
+
+class Disguised(Struct, kw_only=True):
+    wearer: str
+    wearer_id: int
+    artist: str
+    system: str
+    persona: str
+    impression: str | None
+    outcome: str | None
+    details: Details
+    summary: str
+    terms: tuple[Term, ...]
+    rolls: list[Roll]
+
+
+class Donned(Report, kw_only=True):
+    wearers: list[Disguised]
+
+    def parts(self) -> list[Disguised]:
+        return [wearer for wearer in self.wearers if wearer.rolls]
+
+
+class Faced(Struct, kw_only=True):
+    """A wearer before an observer, with the working."""
+
+    wearer: str
+    wearer_id: int
+    observer: str
+    observer_id: int
+    system: str
+    persona: str
+    summary: str
+    details: Details = {}
+    wearer_terms: tuple[Term, ...] = ()
+    observer_terms: tuple[Term, ...] = ()
+    rolls: list[Roll] = []
+
+
+class Checked(Faced, kw_only=True):
+    belief: Belief
+    outcome: str | None = None
+    rolled: bool = False  # False when an earlier result stands
+    reason: str | None = None  # why there was a new check
+    speaks_for: int = 0  # how many others took this result, when a group checks as one
+
+
+class Met(Report, kw_only=True):
+    burned: bool
+    checks: list[Checked]
+
+    def parts(self) -> list[Checked]:
+        return [check for check in self.checks if check.rolled]
+
+
+class Tried(Faced, kw_only=True):
+    skill: str
+    worked: bool
+
+
+class FollowedUp(Report, kw_only=True):
+    worked: bool  # on everyone
+    attempts: list[Tried]
+
+    def parts(self) -> list[Tried]:
+        return self.attempts
+
+
+class Change(Struct, kw_only=True):
+    wearer: str
+    system: str
+    summary: str
+    due: bool = False  # it calls for a roll
+
+
+class Changed(Report, kw_only=True):
+    """What an event or the clock did to disguises."""
+
+    clock: int
+    changes: list[Change]
+
+
+class Told(Report, kw_only=True):
+    player: str
+    text: str
+
+
+class Reversed(Report, kw_only=True):
+    """An undo or a redo."""
+
+    target: int
+    told: list[str]  # the players who got a retraction, or their notices again
+
+
+AnyReport = Done | Donned | Met | FollowedUp | Changed | Told | Reversed
+
+
+class Entry(Struct):
+    """One line of the log."""
+
+    number: int
+    command: str
+    clock: int
+    undone: bool
+    inputs: dict[str, Any]
+    report: AnyReport
+
+
+def read_entry(row: Row) -> Entry:
+    report = json.decode(row.report, type=AnyReport)
+    return Entry(row.number, row.command, row.clock, bool(row.undone), json.decode(row.inputs), report)

@@ -1,0 +1,21 @@
+"""The one thing that can reach a player."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+Kind = Literal["donned", "doffed", "renamed", "told", "revealed", "retracted"]
+
+
+class Notice(Struct, frozen=True, omit_defaults=True):
+    """It has no log number, id or time: each of those would count things done in secret."""
+
+    player: str
+    kind: Kind
+    text: str
+    character: str = ""  # always one of this player's own
+    system: str = ""
+    persona: str = ""
+    impression: str | None = None
+    formerly: str = ""  # the character's name before a rename
+    retracts: int = 0  # one of this player's notices

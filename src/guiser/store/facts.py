@@ -1,0 +1,58 @@
+"""The campaign's state: for each fact, the last change made to it by an entry that is not undone.
+
+SQLite does that fold from an index, so a command reads only the facts that it needs and no snapshot is kept.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from typing import TypeVar
+
+from msgspec import json
+
+T = TypeVar("T")
+Key = tuple[str | int, ...]
+
+_LIVE = "entry NOT IN undone"
+_JOINT = "\t"  # no name can hold one
+
+
+def spell(key: Key) -> str:
+    return _JOINT.join(map(str, key))
+
+
+class Facts:
+    """Facts as one entry sees them. It notes each that is touched, which is how undo knows what depends on what."""
+
+    def __init__(self, db: sqlite3.Connection, entry: int) -> None:
+        self._db = db
+        self._entry = entry
+        self.touched: set[str] = set()
+
+    def touch(self, key: Key) -> None:
+        self.touched.add(spell(key))
+
+    def get(self, key: Key, kind: type[T]) -> T | None:
+        self.touch(key)
+        return self.peek(key, kind)
+
+    def peek(self, key: Key, kind: type[T]) -> T | None:
+        """Read a fact that the command's result does not depend on."""
+        query = f"SELECT value FROM changes WHERE fact = ? AND {_LIVE} ORDER BY entry DESC LIMIT 1"
+        row = self._db.execute(query, (spell(key),)).fetchone()
+        return None if row is None or row[0] is None else json.decode(row[0], type=kind)
+
+    def scan(self, prefix: Key, kind: type[T]) -> Iterator[tuple[list[str], T]]:
+        """Every fact under `prefix`, with the rest of its key. Scanning touches none of them."""
+        start = spell(prefix) + _JOINT
+        rows = self._db.execute(
+            f"SELECT fact, value, max(entry) FROM changes WHERE fact >= ? AND fact < ? AND {_LIVE} GROUP BY fact",
+            (start, start[:-1] + chr(ord(_JOINT) + 1)),
+        ).fetchall()
+        decode = json.Decoder(kind).decode
+        return ((fact[len(start) :].split(_JOINT), decode(value)) for fact, value, _ in rows if value is not None)
+
+    def put(self, key: Key, value: object) -> None:
+        """None deletes the fact."""
+        self.touch(key)
+        text = None if value is None else json.encode(value).decode()
+        self._db.execute("INSERT OR REPLACE INTO changes VALUES (?, ?, ?)", (spell(key), self._entry, text))
