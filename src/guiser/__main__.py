@@ -1,0 +1,3 @@
+from guiser.cli import main
+
+main()

@@ -1,0 +1,38 @@
+"""The command line. It parses, calls the public API and draws what comes back."""
+
+import io
+import sys
+from collections.abc import Sequence
+
+import click
+
+from guiser.cli import cast, play, record, setup
+from guiser.cli.app import app
+from guiser.errors import Refusal
+from guiser.text import printable
+
+SECTIONS = {"Set up": setup, "The cast": cast, "Play": play, "The record": record}
+for title, module in SECTIONS.items():
+    app.add_section(title, module.COMMANDS)
+
+
+def main(args: Sequence[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a name must not crash a console that cannot show it
+            stream.reconfigure(errors="replace")
+    try:
+        app.main(args, prog_name="guiser", standalone_mode=False, windows_expand_args=False)
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else "guiser"
+        _stop(f"{error.format_message()} See `{command} --help`.", 2)
+    except Refusal as refusal:
+        _stop(str(refusal), 1)
+    except click.Abort:
+        _stop("Stopped.", 130)
+    except OSError as error:
+        _stop(f"{error.filename or 'Failed'}: {error.strerror}. Check that and try again.", 1)
+
+
+def _stop(message: str, status: int) -> None:
+    click.echo(printable(message), err=True)
+    sys.exit(status)

@@ -1,0 +1,67 @@
+"""Starting a campaign, and its rules."""
+
+from pathlib import Path
+
+import click
+
+from guiser import Campaign, systems
+from guiser.cli import options
+from guiser.cli.app import SUFFIX, NoCampaign, campaign, campaigns_here, command, pairs, report, show
+from guiser.cli.demo import demo
+from guiser.errors import Refusal
+from guiser.text import clean_name, listed
+from guiser.wording.page import line
+from guiser.wording.rules import games_page, rules_page
+
+FIRST_GAME = next(iter(systems.BUILT_IN))
+
+
+@command(f"new heist --system {FIRST_GAME}", f"new heist --system {FIRST_GAME} --rule doubt=10")
+@click.argument("name")
+@options.system("The game; `guiser rules` lists them.")
+@click.option("--rule", "rules", multiple=True, metavar="KEY=VALUE", help="Set a ruling for this campaign.")
+def new(name: str, system: str | None, rules: tuple[str, ...]) -> None:
+    """Start a campaign, in the new file NAME.guiser."""
+    if system is None:
+        raise Refusal(f"Say which game with --system: {listed(systems.installed(), 'or', most=20)}.")
+    clean_name(Path(name).name)
+    path = Path(name if name.endswith(SUFFIX) else name + SUFFIX)
+    done = Campaign.create(path, system, pairs(rules, "KEY=VALUE")).entry(1).report
+    done.summary = f"Created {path}. {done.summary}"
+    if path not in campaigns_here() or len(campaigns_here()) > 1:
+        done.notes.append(f"To play it from here, add --campaign {path} or set GUISER_CAMPAIGN.")
+    report(done)
+
+
+@command("rules", f"rules {FIRST_GAME}")
+@click.argument("system", metavar="[ID]", required=False, shell_complete=options.system_id)
+def rules(system: str | None) -> None:
+    """Show a game's stats, modifiers, events and rulings.
+
+    With no ID it shows the campaign's own game or, outside a campaign, lists the games.
+    """
+    try:
+        game = campaign().rules(system)
+    except NoCampaign:
+        if system is None:
+            games = [systems.load(name).info for name in systems.installed()]
+            return show({"games": games}, lambda: games_page(games))
+        game = systems.load(system)()
+    others = line(f"Other games: {listed((g for g in systems.installed() if g != game.info.id), most=20)}.", "quiet")
+    return show(game.describe(), lambda: [*rules_page(game), line(), others])
+
+
+@command("rule doubt=10", "rule doubt=default")
+@click.argument(
+    "settings",
+    metavar="KEY=VALUE...",
+    nargs=-1,
+    shell_complete=options.completing(lambda game: (f"{key}=" for one in game.games() for key in one.adjustable)),
+)
+@options.system("The game that the keys belong to.")
+def rule(settings: tuple[str, ...], system: str | None) -> None:
+    """Change a ruling from now on. No past roll changes."""
+    report(campaign().rule(pairs(settings, "KEY=VALUE"), system=system))
+
+
+COMMANDS = [demo, new, rules, rule]

@@ -1,0 +1,54 @@
+"""Drawing a page in a terminal. Text is never read as markup."""
+
+from typing import TYPE_CHECKING
+
+from guiser.rules import Belief
+from guiser.text import printable
+from guiser.wording.page import Line, Page, Phrase, Tone
+
+if TYPE_CHECKING:
+    from rich.text import Text
+
+_STYLES: dict[Tone, str] = {
+    "plain": "",
+    "strong": "bold",
+    "quiet": "dim",
+    "note": "yellow",
+    Belief.VOUCHES: "bold cyan",
+    Belief.FOOLED: "green",
+    Belief.SUSPICIOUS: "bold yellow",
+    Belief.SEEN_THROUGH: "bold red",
+    Belief.RECOGNISED: "bold magenta",
+}
+
+
+def draw(page: Page) -> None:
+    from rich.console import Console  # --json never pays for this import
+
+    console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal:  # a pipe has no edge to wrap at
+        console.width = 10_000
+    with console:
+        for block in page:
+            if isinstance(block, Line):
+                margin = "  " * block.indent
+                text = _text(block.spans)
+                fits = len(margin) + text.cell_len <= console.width
+                for row in [text] if fits else text.wrap(console, console.width - len(margin) - 2):
+                    row.pad_left(len(margin))
+                    console.print(row, soft_wrap=True)
+                    margin = "  " * (block.indent + 1)
+            else:
+                from rich.table import Column, Table
+
+                columns = [Column(printable(title), overflow="fold") for title in block.header]
+                grid = Table(*columns, box=None, header_style="dim", padding=(0, 0, 0, 2))
+                for cells in block.rows:
+                    grid.add_row(*map(_text, cells))
+                console.print(grid)
+
+
+def _text(phrase: Phrase) -> "Text":
+    from rich.text import Text
+
+    return Text.assemble(*((printable(span.text), _STYLES[span.tone]) for span in phrase))

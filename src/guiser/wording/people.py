@@ -1,0 +1,59 @@
+"""The cast list, and a player's view."""
+
+from msgspec.structs import replace
+
+from guiser.campaign.roster import Member
+from guiser.player import View
+from guiser.text import count, listed
+from guiser.wording.page import Line, Page, line, say, table
+from guiser.wording.reports import wearing
+
+
+def cast_page(members: list[Member]) -> Page:
+    if not members:
+        return [line("The cast is empty. Add a character with add.")]
+    rows = [
+        [
+            say(run[0].name if len(run) == 1 else f"{run[0].name} to {run[-1].name}"),
+            say(", ".join(f"{stat} {value}" for stat, value in run[0].stats.items())),
+            say(", ".join(run[0].groups)),
+            say(run[0].player or ""),
+            say(", ".join(run[0].tags)),
+            say(listed(f"{whom} ({level})" for whom, level in run[0].knows.items())),
+        ]
+        for run in _runs(members)
+    ]
+    header = ["Name", "Stats", "Groups", "Player", "Tags", "Knows"]
+    return [table(header, rows), line(count(len(members), "character"), "quiet")]
+
+
+def _runs(members: list[Member]) -> list[list[Member]]:
+    """Guard 1 to Guard 20 take one row, while they are alike."""
+    runs: list[list[Member]] = []
+    for member in members:
+        last = runs[-1][-1] if runs else None
+        stem, _, number = member.name.rpartition(" ")
+        follows = last and number.isdecimal() and last.name == f"{stem} {int(number) - 1}"
+        if last and follows and replace(last, name=member.name) == member:
+            runs[-1].append(member)
+        else:
+            runs.append([member])
+    return runs
+
+
+def view_page(view: View) -> Page:
+    page: Page = [line(f"What {view.player} knows", "strong")]
+    for worn in view.wearing:
+        feeling = f"; feels {worn.impression}" if worn.impression else ""
+        page.append(line(f"{wearing(worn.character, worn.persona)} ({worn.system}){feeling}", indent=1))
+    if not view.notices:
+        return [*page, line("Nothing yet.", "quiet", 1)]
+    page.append(line())
+    for notice in view.notices:
+        first, *rest = notice.text.split("\n")
+        source = {"told": "The GM says: ", "revealed": "The GM reveals: "}.get(notice.kind, "")
+        page += [
+            Line([*say(f"{notice.number}. ", "quiet"), *say(source + first)]),
+            *(line(text, indent=1) for text in rest),
+        ]
+    return page

@@ -1,0 +1,64 @@
+"""A game's stats, modifiers, events and rulings, from its own description."""
+
+from collections.abc import Iterable
+
+from guiser.campaign.rulebooks import Game
+from guiser.rules.info import Event, Info, Modifier, Phase, Ruling
+from guiser.wording.page import Line, Page, heading, line, say, table
+
+
+def rules_page(game: Game) -> Page:
+    info = game.info
+    page: Page = [Line([*say(info.title, "strong"), *say(f" ({info.id})", "quiet")]), line(info.about)]
+    stats = [[say(stat.name), say(", ".join(stat.of)), say(stat.about)] for stat in info.stats]
+    modifiers = [
+        [say(typed_form(mod)), say(worth(mod)), say(", ".join(mod.at)), say(mod.about)] for mod in game.all_modifiers
+    ]
+    page += [*heading("Stats"), table(["Stat", "Of the", "What it is"], stats)]
+    if modifiers:
+        page += [*heading("Modifiers"), table(["Modifier", "Worth", "Given at", "When it applies"], modifiers)]
+    if info.events:
+        events = [[say(_event_form(event)), say(event.about)] for event in info.events]
+        page += [*heading("Events"), table(["Event", "What it does"], events)]
+    page += _settings("The game's own numbers", info.values, game)
+    page += _settings("Our rulings, where the rules are silent", info.rulings, game)
+    return [*page, line(), line(info.credit, "quiet")] if info.credit else page
+
+
+def games_page(games: Iterable[Info]) -> Page:
+    return [table(["Game", "Title", "How it works"], [[say(g.id), say(g.title), say(g.about)] for g in games])]
+
+
+def modifier_help(game: Game, phase: Phase) -> list[tuple[str, str]]:
+    return [
+        (typed_form(mod), ": ".join(filter(None, [worth(mod), mod.about]))) for mod in game.modifiers(phase).values()
+    ]
+
+
+def typed_form(modifier: Modifier) -> str:
+    return f"{modifier.name}=N" if modifier.range else modifier.name
+
+
+def worth(modifier: Modifier) -> str:
+    if modifier.range is None:
+        return f"{modifier.value:+}" if modifier.value else ""
+    low, high = sorted(modifier.range, key=abs)
+    if modifier.per == 1 and abs(high) < 100:
+        return f"{low:+} to {high:+}"
+    return {1: "+N", -1: "-N"}.get(modifier.per, f"{modifier.per:+} × N")
+
+
+def _event_form(event: Event) -> str:
+    return event.name + ("=N" if event.range else "") + (", until =off" if event.lasting else "")
+
+
+def _settings(title: str, rulings: tuple[Ruling, ...], game: Game) -> Page:
+    page = heading(title) if rulings else []
+    for ruling in rulings:
+        page.append(Line([*say(f"{ruling.name}. ", "strong"), *say(ruling.about)], 1))
+        if ruling.key:
+            now = game.settings[ruling.key]
+            remarks = [" or ".join(ruling.choices), "" if now == ruling.default else f"changed from {ruling.default}"]
+            aside = "; ".join(filter(None, remarks))
+            page.append(Line([*say(f"{ruling.key}={now}", "note"), *say(aside and f"  ({aside})", "quiet")], 2))
+    return page

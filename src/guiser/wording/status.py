@@ -1,0 +1,98 @@
+"""Who believes what: a grid while it fits on a screen, and lists by belief beyond that."""
+
+from collections import Counter
+
+from guiser.campaign.state import STRANGER
+from guiser.campaign.status import Disguise, Persona, Status
+from guiser.gametime import duration
+from guiser.rules.beliefs import BELIEFS, TAKEN_IN, Belief
+from guiser.text import listed
+from guiser.wording.page import Line, Page, Phrase, Table, badge, joined, line, say
+from guiser.wording.reports import wearing
+
+GRID_COLUMNS, GRID_ROWS = 5, 40
+FOLD_FROM = 4  # members of one group
+
+
+def status_page(status: Status) -> Page:
+    page: Page = [line(f"Clock: {duration(status.clock)}", "quiet")]
+    for one in status.wearers:
+        page += [condition_line(one.wearer, disguise, status.clock) for disguise in one.disguises]
+        if not one.disguises and len(status.wearers) <= GRID_COLUMNS:
+            page.append(line(f"{one.wearer} wears no disguise."))
+    if not status.wearers:
+        return [*page, line("Nobody is in disguise. Put one on with don.")]
+    columns: list[tuple[str, Persona]] = [
+        (one.wearer, persona)
+        for one in status.wearers
+        for persona in (*one.disguises, *one.remembered)
+        if persona.beliefs
+    ]
+    if not columns:
+        return [*page, line("Nobody has checked yet.", "quiet")]
+    rows = folded([persona for _, persona in columns], status.groups) if len(columns) <= GRID_COLUMNS else {}
+    if 0 < len(rows) <= GRID_ROWS:
+        header = ["Observer", *(title(wearer, persona, status.system, "\n") for wearer, persona in columns)]
+        cells = [[say(name), *(_cell(persona, members) for _, persona in columns)] for name, members in rows.items()]
+        return [*page, line(), Table(header, cells)]
+    most = 10_000 if len(status.wearers) == 1 else 6
+    for wearer, persona in columns:
+        page += [line(), line(title(wearer, persona, status.system), "strong"), *_by_belief(persona, most)]
+    return page
+
+
+def condition_line(wearer: str, disguise: Disguise, clock: int) -> Line:
+    remarks = [
+        say("BURNED" if disguise.burned else "", Belief.SEEN_THROUGH),
+        say("" if disguise.worn else "nothing on"),
+        say(disguise.summary),
+        say(f"feels {disguise.impression}" if disguise.impression else ""),
+        say("" if disguise.changes_at is None else f"{duration(disguise.changes_at - clock)} left"),
+        say(f"due another look: {listed(disguise.observers_due)}" if disguise.observers_due else "", "note"),
+        say("a new roll is due" if disguise.due and not disguise.observers_due else "", "note"),
+    ]
+    said = joined([remark for remark in remarks if remark], "; ")
+    name = [*say(wearing(wearer, disguise.persona), "strong"), *say(f" ({disguise.system})", "quiet")]
+    return Line([*name, *say(": " if said else ""), *said])
+
+
+def title(wearer: str, persona: Persona, own_system: str, joint: str = " ") -> str:
+    parts = [
+        wearer,
+        "" if persona.persona == STRANGER else f"as {persona.persona}",
+        "" if persona.system == own_system else f"({persona.system})",
+        "" if isinstance(persona, Disguise) and persona.worn else "(not worn)",
+    ]
+    return joint.join(filter(None, parts))
+
+
+def folded(personas: list[Persona], groups: dict[str, list[str]]) -> dict[str, list[str]]:
+    """The grid's rows: one for each large group, with its doubters named under it, and one for everyone else."""
+    observers = dict.fromkeys(observer for persona in personas for observer in persona.beliefs)
+    wary = {observer for persona in personas for observer, held in persona.beliefs.items() if held not in TAKEN_IN}
+    rows: dict[str, list[str]] = {}
+    for group, members in groups.items():
+        if len(here := [member for member in members if member in observers]) >= FOLD_FROM:
+            rows[f"{group} ({len(here)})"] = here
+            doubters = [member for member in here if member in wary]
+            rows |= {f"  {member}": [member] for member in doubters if len(doubters) < min(len(here), 2 * FOLD_FROM)}
+            for member in here:
+                del observers[member]
+    return {observer: [observer] for observer in observers} | rows
+
+
+def _cell(persona: Persona, members: list[str]) -> Phrase:
+    tally = Counter(persona.beliefs[member] for member in members if member in persona.beliefs)
+    badges = [badge(held, f"{tally[held]} " if len(members) > 1 else "") for held in reversed(BELIEFS) if tally[held]]
+    return joined(badges, "\n") or say("·", "quiet")
+
+
+def _by_belief(persona: Persona, most: int) -> Page:
+    holders: dict[Belief, list[str]] = {belief: [] for belief in reversed(BELIEFS)}
+    for observer, belief in persona.beliefs.items():
+        holders[belief].append(observer)
+    return [
+        Line([*badge(belief, f"{len(names)} "), *say(f": {listed(names, most=most)}")], 1)
+        for belief, names in holders.items()
+        if names
+    ]
