@@ -1,0 +1,43 @@
+"""Commands as whole processes, on a campaign that grows (a cast of 500)."""
+
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+
+from bench.measure import process, show
+from guiser import Campaign
+
+WEARERS = [f"Spy {n}" for n in range(1, 21)]
+OBSERVERS = [f"House {house} {n}" for house in range(24) for n in range(1, 21)]
+
+
+def growing(path: Path, sizes: list[int]) -> Iterator[int]:
+    """Play until the log has each size: 94% meetings of one to five observers, 3% new disguises, 3% waits."""
+    random = Random(1)
+    campaign = Campaign.create(path, "basis", random=random)
+    campaign.add("Spy", {"disguise": 70}, count=len(WEARERS), groups="spies", player="Sam")
+    for house in range(24):
+        campaign.add(f"House {house}", {"int": 30 + 2 * house}, count=20, groups=f"house {house} staff")
+    played = campaign.don("spies", "Pilgrim").number
+    for size in sizes:
+        while played < size:
+            wearer, kind = random.choice(WEARERS), random.random()
+            if kind < 0.03:
+                played = campaign.don(wearer, random.choice(["Pilgrim", "Merchant", "Herald"])).number
+            elif kind < 0.06:
+                played = campaign.wait("1h").number
+            else:
+                played = campaign.meet(wearer, random.sample(OBSERVERS, random.randint(1, 5))).number
+        yield size
+
+
+def run(folder: Path) -> None:
+    path = folder / "long.guiser"
+    for size in growing(path, [100, 1_000, 10_000]):
+        copy = shutil.copy(path, folder / "timed.guiser")
+        target = (0.3, 100) if size == 10_000 else None
+        print(f"  {size:,} commands, {path.stat().st_size / 1e6:.1f} MB on disk")
+        show("  meet, five new checks", process("-c", copy, "meet", "Spy 1", *OBSERVERS[:5], "--again"), target)
+        show("  status of one wearer", process("-c", copy, "status", "Spy 1"), target)
+        show("  status of everyone", process("-c", copy, "status"), target)

@@ -1,0 +1,90 @@
+"""Campaigns that differ only in secrets must look the same to a player."""
+
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from random import Random
+
+from guiser import Campaign, Refusal
+from guiser.conformance.table import table, typed, typical
+from guiser.rules.beliefs import BELIEFS
+from guiser.rules.info import FAMILIARITY
+
+Surface = Callable[[Campaign], object]
+
+
+def working_names_nobody(system: str, folder: Path) -> None:
+    """A summary may be revealed to the observer's player, who must not learn who the wearer is."""
+    campaign = table(system, folder / "c.guiser", Random(1))
+    for _ in range(10):
+        reports = campaign.don("Spy", "Nun"), campaign.meet("Spy", "gate", again=True)
+        assert not any("Spy" in part.summary for report in reports for part in report.parts())
+
+
+def secrets_change_nothing(system: str, folder: Path) -> None:
+    for seed in range(3):
+        compare(*twins(system, folder / str(seed), Random(seed)), lambda campaign: campaign.view("Sam"))
+
+
+def compare(first: Campaign, second: Campaign, surface: Surface) -> None:
+    assert surface(first) == surface(second), "a secret reached the player"
+
+
+def twins(system: str, folder: Path, random: Random, steps: int = 6) -> tuple[Campaign, Campaign]:
+    """Two campaigns in which Sam lives the same story, around different dice and different hidden doings."""
+    folder.mkdir(exist_ok=True)
+    first, second = (table(system, folder / f"{name}.guiser", Random(random.random())) for name in "ab")
+    preps = [[], *([typed(modifier)] for modifier in first.rules().modifiers("don").values())]
+    public: list[Surface] = [
+        lambda campaign: campaign.doff("Spy"),
+        lambda campaign: campaign.tell("Sam", "You hear footsteps."),
+        lambda campaign: campaign.wait("5h"),
+        lambda campaign: (campaign.tell("Sam", "Oops."), campaign.undo()),
+    ]
+    for step in range(steps):
+        if step == 0 or random.random() < 0.4:
+            _don_alike(first, second, random.choice(["Nun", "Baron"]), random.choice(preps), random)
+        else:
+            act = random.choice(public)
+            for campaign in (first, second):
+                with suppress(Refusal):
+                    act(campaign)
+        for campaign in (first, second):
+            for _ in range(random.randint(1, 4)):
+                with suppress(Refusal):
+                    _in_secret(campaign, system, random)
+    return first, second
+
+
+def _don_alike(first: Campaign, second: Campaign, persona: str, prep: list[str], random: Random) -> None:
+    """Other dice, with the same impression: that much the player is meant to learn."""
+
+    def impression(path: Path | str, seed: float) -> str | None:
+        return Campaign(path, random=Random(seed)).don("Spy", persona, mods=prep).wearers[0].impression
+
+    seed = random.random()
+    wanted, rehearsal = impression(first.path, seed), second.path.with_suffix(".rehearsal")
+    others = (random.random() for _ in range(10))
+    alike = (other for other in others if impression(shutil.copy(second.path, rehearsal), other) == wanted)
+    impression(second.path, next(alike, seed))
+
+
+def _in_secret(campaign: Campaign, system: str, random: Random) -> None:
+    game = campaign.rules()
+    guard, extra = f"Guard {random.randint(1, 3)}", random.choice(["Baron", "NUN", "Assassin"])
+    events = [typed(event) for event in game.info.events]
+    secrets: list[Callable[[], object]] = [
+        lambda: campaign.meet("Spy", "gate", again=True, mods=f"{random.randint(-9, 9):+}"),
+        lambda: campaign.meet("Spy", guard),
+        lambda: (campaign.meet("Spy", guard, again=True), campaign.undo()),
+        lambda: campaign.believe(guard, "Spy", random.choice(BELIEFS)),
+        lambda: campaign.knows(guard, random.choice(["Spy", "Nun"]), random.choice(FAMILIARITY)),
+        lambda: campaign.set(guard, {stat: random.randint(1, 9) for stat in typical(system, "observer")}),
+        lambda: campaign.add(extra, typical(system, "wearer"), player="Kim", tags=game.info.tags[:1]),
+        lambda: (campaign.don(extra, "Nun", takes=0), campaign.meet(extra, ["gate", "Spy"])),
+        lambda: campaign.rename(extra, "Duke"),
+        lambda: campaign.tell("Kim", "Sam is being followed."),
+        lambda: events and campaign.event("Spy", random.choice(events)),
+    ]
+    random.choice(secrets)()

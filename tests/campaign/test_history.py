@@ -1,0 +1,101 @@
+from contextlib import suppress
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from guiser import Campaign, Refusal
+
+
+def test_redo_brings_back_the_same_dice_until_a_new_command(nun):
+    met = nun.meet("Ann", "Tom")
+    after = nun.status()
+    assert nun.undo().target == met.number
+    nun.undo()
+    assert nun.status().wearers == []
+    nun.redo()
+    nun.redo()
+    assert nun.status() == after
+    nun.undo()
+    nun.add("Cy")
+    with pytest.raises(Refusal, match="nothing to redo"):
+        nun.redo()
+    assert (nun.entry(met.number).undone, nun.entry(met.number).report) == (True, met)
+
+
+def test_an_earlier_command_is_undone_only_if_nothing_depends_on_it(nun):
+    nun.add("Cy", {"int": 50})
+    toms, cys = nun.meet("Ann", "Tom", dice="90"), nun.meet("Ann", "Cy", dice="90")
+    con = nun.follow_up("Ann", "Cy", "con-artist")
+    with pytest.raises(Refusal, match=f"#{con.number} follow-up"):
+        nun.undo(cys.number)
+    nun.undo(toms.number)
+    assert nun.status().wearers[0].disguises[0].beliefs == {"Cy": "fooled"}
+
+
+def test_undo_never_makes_two_of_one_name(nun):
+    removal = nun.remove("Tom")
+    nun.add("Tom")
+    with pytest.raises(Refusal, match="two called Tom"):
+        nun.undo(removal.number)
+    assert len(nun.cast()) == 2
+
+
+@pytest.mark.parametrize("number", [0, 1, -1, 99, 10**30])
+def test_what_cannot_be_undone(nun, number):
+    with pytest.raises(Refusal):
+        nun.undo(number)
+
+
+def test_the_log_keeps_inputs_faces_and_overrides(nun):
+    nun.add("Cy")
+    nun.meet("Ann", "Tom", mods="shadows", dice="77")
+    nun.believe("Tom", "Ann", "suspicious")
+    met, ruled = nun.log(about=["Ann", "Tom"])
+    assert (met.inputs["mods"], ruled.command) == ("shadows", "believe")
+    assert [(roll.faces, roll.typed) for roll in met.report.checks[0].rolls] == [((77,), True)]
+
+
+ACTS = [
+    lambda c: c.don("Ann", "Nun", dice="40"),
+    lambda c: c.don("Ann", system="anarea", dice="10"),
+    lambda c: c.doff("Ann"),
+    lambda c: c.meet("Ann", "Tom", again=True, dice="45"),
+    lambda c: c.meet("Ann", "Dog", dice="45"),
+    lambda c: c.knows("Tom", "Ann", "close"),
+    lambda c: c.set("Tom", {"int": 70}),
+    lambda c: c.believe("Tom", "Ann", "suspicious"),
+    lambda c: c.event("Ann", "melee"),
+    lambda c: c.wait("13h"),
+    lambda c: c.rule({"doubt": 30}),
+]
+
+
+@given(st.lists(st.sampled_from(ACTS), min_size=2, max_size=7), st.data())
+def test_an_accepted_undo_is_as_if_the_command_had_never_run(tmp_path_factory, acts, data):
+    def start():
+        campaign = Campaign.create(tmp_path_factory.mktemp("undo") / "c.guiser", "basis", random=Random(1))
+        campaign.add("Ann", {"disguise": 50, "mask-smell": 40}, tags="elf")
+        campaign.add("Tom", {"int": 50})
+        campaign.add("Dog", {"scent": 50})
+        campaign.don("Ann", "Nun", dice="40")
+        return campaign
+
+    played, done = start(), []
+    for act in acts:
+        with suppress(Refusal):
+            done.append((act, act(played).number))
+    if not done:
+        return
+    _, number = data.draw(st.sampled_from(done))
+    try:
+        played.undo(number)
+    except Refusal as refusal:
+        assert "depend" in str(refusal)
+        return
+    replayed = start()
+    for act, other in done:
+        if other != number:
+            act(replayed)
+    assert (played.status(), played.cast()) == (replayed.status(), replayed.cast())

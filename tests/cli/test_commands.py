@@ -1,0 +1,131 @@
+import sys
+
+import pytest
+
+from guiser import Campaign
+
+
+def test_the_json_that_scripts_rely_on(guiser):
+    guiser("new heist --system basis --rule doubt=5")
+    guiser("add Dirk disguise=78 con-artist=64 --player Sam --group crew")
+    guiser("add Bo disguise=40 --group crew")
+    guiser("add Baron int=59")
+    assert (
+        guiser.json("cast")["characters"][1].items()
+        >= {"name": "Bo", "stats": {"disguise": 40}, "groups": ["crew"]}.items()
+    )
+    assert [one["impression"] for one in guiser.json("don crew --dice 1,100")["wearers"]] == [
+        "very-pleased",
+        "very-displeased",
+    ]
+    donned = guiser.json("don Dirk --as Monk --mod +40 --mod -10 --dice 42")
+    assert (donned["impression"], donned["outcome"], donned["details"]["margin"]) == ("pleased", "success", 66)
+    met = guiser.json("meet Dirk Baron --dice 15")
+    assert met["burned"] is False
+    assert met["checks"][0].keys() >= {"wearer", "observer", "system", "belief", "outcome", "rolled", "details"}
+    con = guiser.json("follow-up Dirk Baron --skill con-artist --dice '42 57'")
+    assert (con["worked"], con["details"]["carry"]) == (True, -22)
+    [worn] = guiser.json("status Dirk")["disguises"]
+    assert worn.items() >= {"persona": "Monk", "burned": False, "due": False, "beliefs": {"Baron": "fooled"}}.items()
+
+
+def test_finding_the_campaign(guiser):
+    assert "guiser new" in guiser.refused("cast")
+    guiser("new one --system basis")
+    guiser("new two --system wod")
+    assert "one.guiser and two.guiser" in guiser.refused("cast")
+    assert "(wod)" in guiser("rules", GUISER_CAMPAIGN="two.guiser")
+    assert "(basis)" in guiser("rules --campaign one", GUISER_CAMPAIGN="two.guiser")
+    assert "(basis)" in guiser("--campaign one.guiser rules")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [("meet Ann", "meet --help"), ("met Ann Tom", "meet"), ("meet Ann Tom --dice ''", "need a d100 for Tom"),
+     ("add Old Tom int=4", "quotes"), ("add int=4", "name first"), ("add Cy int=4 INT=5", "twice"),
+     ("add Cy --count many", "--count"), ("wait -5m", "--help"), ("new c", "--system"),
+     ("new no/such --system wod", "folder")],
+)  # fmt: skip
+def test_errors_are_one_plain_line(nun, guiser, line, message):
+    [said] = guiser.refused(line).splitlines()
+    assert message in said
+    assert len(nun.log()) == 4
+
+
+def test_the_verdict_comes_first_and_a_crowd_is_one_table(nun, guiser):
+    nun.add("Guard", {"int": 45}, count=20, groups="gate")
+    lines = guiser("meet Ann gate --mod shadows --dice '3" + " 90" * 19 + "'").splitlines()
+    assert lines[0].startswith("Guard 1 sees through Ann (others: 19 fooled).")
+    assert "margin 10 + shadows 25 = 35" in lines[2]
+    assert len(lines) <= 25
+    assert max(len(line.rstrip()) for line in lines[:-1]) <= 80
+    grid = guiser("status")
+    assert all(text in grid for text in ("gate (20)", "1 seen-through", "19 fooled", "Guard 1"))
+
+
+def test_a_large_status_becomes_lists(nun, guiser):
+    nun.add("Guest", {"int": 45}, count=60)
+    nun.meet("Ann", [f"Guest {n}" for n in range(1, 61)], dice="1" + " 90" * 59)
+    assert "1 seen-through: Guest 1\n" in guiser("status")
+
+
+def test_names_stay_text(nun, guiser):
+    name = "[bold red]:skull: '); DROP TABLE changes;--"
+    guiser(["add", name, "int=50"])
+    assert name in guiser(["meet", "Ann", name])
+    assert name in guiser("status")
+    assert "\x1b" not in guiser.refused(["meet", "Ann", "\x1b[2J"])
+
+
+def test_a_console_that_cannot_show_a_sign_does_not_crash(nun, guiser):
+    nun.meet("Ann", "Tom", dice="90")
+    assert "? fooled" in guiser("status", PYTHONIOENCODING="ascii")
+
+
+def test_help_lists_this_campaigns_modifiers(nun, guiser):
+    assert "no-mirror" in guiser("don --help")
+
+
+@pytest.mark.parametrize(
+    ("words", "offered"),
+    [("meet Ann t", "Tom"), ("don Ann --mod no-mi", "no-mirror"), ("don Ann --as n", "Nun"), ("view ", "Sam"),
+     ("believe Tom Ann su", "suspicious"), ("event Ann me", "melee")],
+)  # fmt: skip
+def test_names_complete(nun, guiser, words, offered):
+    env = {
+        "_GUISER_COMPLETE": "bash_complete",
+        "COMP_WORDS": f"guiser {words}",
+        "COMP_CWORD": str(words.count(" ") + 1),
+    }
+    assert guiser("", **env).split() == [f"plain,{offered}"]
+
+
+def test_a_terminal_asks_for_dice_one_roll_at_a_time(new, guiser):
+    pexpect = pytest.importorskip("pexpect", reason="there is no pseudo-terminal on this platform")
+    campaign = new("wod")
+    campaign.add("Stoe", {"wits": 1, "subterfuge": 1})
+    campaign.add("Clerk", {"wits": 1, "subterfuge": 1})
+    campaign.don("Stoe")
+    words = ["-m", "guiser", "meet", "Stoe", "Clerk", "--dice", "10"]
+    terminal = pexpect.spawn(sys.executable, words, cwd=guiser.folder, env=guiser.env, encoding="utf-8")
+    terminal.expect("1 more d10 for Stoe")
+    campaign.wait("1m")  # no lock is held while it waits
+    terminal.sendline("11")
+    terminal.expect("(?s)not a face.*1 more d10 for Stoe")
+    for answer, asked in [("2", "1 more d10 for Stoe"), ("8", "2 d10 for Clerk"), ("1s", "Clerk is fooled")]:
+        terminal.sendline(answer)
+        terminal.expect(asked)
+    assert [str(roll) for roll in campaign.log()[-1].report.checks[0].rolls] == ["10 2 8", "1s"]
+
+
+def test_the_demo_shows_three_games_and_never_disturbs_a_campaign(guiser):
+    assert "Who believes what" in guiser("demo")
+    status = guiser.json("status")
+    assert {worn["system"] for one in status["wearers"] for worn in one["disguises"]} == {"basis", "wod", "anarea"}
+    second = guiser.json("demo")["campaign"]
+    assert guiser.json("status") == status
+    assert Campaign(guiser.folder / second).view("Sam").notices
+
+
+def test_a_meeting_does_not_import_numpy(nun, guiser):
+    assert "numpy" not in guiser.run("meet Ann Tom", PYTHONPROFILEIMPORTTIME="1").stderr

@@ -1,0 +1,77 @@
+import json
+import os
+import shlex
+import subprocess
+import sys
+from itertools import count
+from random import Random
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from guiser import Campaign
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def new(tmp_path):
+    """Makes campaigns in real files, with seeded dice."""
+    numbers = count()
+
+    def make(system="basis", **rules):
+        return Campaign.create(tmp_path / f"c{next(numbers)}.guiser", system, rules, random=Random(1))
+
+    return make
+
+
+@pytest.fixture
+def nun(new):
+    """Sam's Ann is a nun with a margin of 10, and Tom has INT 50."""
+    campaign = new()
+    campaign.add("Ann", {"disguise": 50, "con-artist": 60, "mask-smell": 40}, player="Sam", tags="scout")
+    campaign.add("Tom", {"int": 50})
+    campaign.don("Ann", "Nun", dice="40")
+    return campaign
+
+
+class Shell:
+    """The real command, run in one folder."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.env = {key: value for key, value in os.environ.items() if key != "GUISER_CAMPAIGN"} | {"PYTHONUTF8": "1"}
+
+    def run(self, line, **env):
+        words = shlex.split(line) if isinstance(line, str) else line
+        return subprocess.run(
+            [sys.executable, "-m", "guiser", *words],
+            cwd=self.folder,
+            env=self.env | env,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            encoding="utf-8",
+            timeout=120,
+        )
+
+    def __call__(self, line, **env):
+        done = self.run(line, **env)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def json(self, line):
+        return json.loads(self(f"{line} --json"))
+
+    def refused(self, line):
+        done = self.run(line)
+        assert (done.returncode != 0, done.stdout) == (True, "")
+        assert "Traceback" not in done.stderr
+        return done.stderr
+
+
+@pytest.fixture
+def guiser(tmp_path):
+    return Shell(tmp_path)

@@ -1,0 +1,51 @@
+from random import Random
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from guiser import systems
+from guiser.campaign import disclosure
+from guiser.campaign.state import State
+from guiser.cli import app
+from guiser.conformance.secrecy import compare, twins
+
+
+def terminal(campaign):
+    runs = [CliRunner().invoke(app, ["view", "Sam", "-c", str(campaign.path), *form]) for form in ([], ["--json"])]
+    assert all(run.exit_code == 0 and b"Spy" in run.stdout_bytes for run in runs)
+    return [run.stdout_bytes for run in runs]
+
+
+@pytest.mark.parametrize("system", systems.BUILT_IN)
+@settings(max_examples=8)
+@given(seed=st.integers())
+def test_campaigns_that_differ_only_in_secrets_look_the_same(tmp_path_factory, system, seed):
+    first, second = twins(system, tmp_path_factory.mktemp("twins"), Random(seed))
+    assert first.log() != second.log()
+    compare(first, second, terminal)
+
+
+def leak_that_someone_checked(monkeypatch):
+    remember = State.remember
+    monkeypatch.setattr(
+        State, "remember", lambda state, *args: (remember(state, *args), disclosure.told(state, "Sam", "Hm."))
+    )
+
+
+def leak_the_margin(monkeypatch):
+    monkeypatch.setattr(
+        disclosure, "donned", lambda state, _, layer: disclosure.told(state, "Sam", f"Spy {layer.state}")
+    )
+
+
+def leak_the_log_number(monkeypatch):
+    monkeypatch.setattr(disclosure, "donned", lambda state, *_: disclosure.told(state, "Sam", f"Spy #{state.entry}"))
+
+
+@pytest.mark.parametrize("plant", [leak_that_someone_checked, leak_the_margin, leak_the_log_number])
+def test_a_planted_leak_is_caught(plant, monkeypatch, tmp_path):
+    plant(monkeypatch)
+    with pytest.raises(AssertionError, match="a secret reached the player"):
+        compare(*twins("basis", tmp_path, Random(1), steps=10), terminal)

@@ -1,0 +1,62 @@
+import pytest
+
+from guiser import Refusal
+
+
+def texts(campaign, player="Sam"):
+    return [notice.text for notice in campaign.view(player).notices]
+
+
+def test_a_player_learns_an_impression_and_nothing_of_a_meeting(nun):
+    before = nun.view("sam")
+    assert [(worn.character, worn.persona, worn.impression) for worn in before.wearing] == [("Ann", "Nun", "satisfied")]
+    nun.meet("Ann", "Tom", dice="1")
+    nun.follow_up("Ann", "Tom", "con-artist")
+    assert nun.view("Sam") == before
+
+
+def test_undo_retracts_and_redo_tells_again(nun):
+    nun.tell("Sam", "The butler did it.")
+    assert "Sam had already been told" in nun.undo().notes[0]
+    assert texts(nun)[1:] == ["The GM took back a message."]
+    nun.redo()
+    assert texts(nun)[-1] == "The butler did it."
+    nun.undo()
+    nun.undo()
+    assert (nun.view("Sam").wearing, "butler" in str(texts(nun))) == ([], False)
+
+
+def test_reveal_shows_the_players_own_rolls(nun):
+    nun.add("Cy", {"int": 50})
+    nun.meet("Ann", ["Tom", "Cy"], mods="+1 the Baron is watching", dice="77 88")
+    nun.reveal("Sam", only="Cy")
+    assert texts(nun)[-1] == 'Cy met Ann as "Nun" (fooled): 88 against 39: fails by 49. Dice: 88.'
+
+
+def test_an_observers_player_is_told_the_persona_never_the_wearer(nun):
+    nun.set("Tom", player="Kim")
+    nun.add("Cy", {"int": 50})
+    met = nun.meet("Ann", ["Tom", "Cy"], mods="+1 Ann's luck", dice="1 88")
+    con = nun.follow_up("Ann", "Tom", "con-artist")
+    assert texts(nun, "Kim") == []
+    for number in (4, met.number, con.number):
+        nun.reveal("Kim", number)
+    assert all("Nun" in text and "Ann" not in text and "Cy" not in text for text in texts(nun, "Kim"))
+    with pytest.raises(Refusal, match="reveal"):
+        nun.undo(con.number)
+
+
+def test_a_disguised_observer_keeps_their_own_secret(nun):
+    nun.add("Assassin", {"disguise": 50, "int": 50})
+    nun.don("Assassin", "Maid")
+    nun.meet("Ann", "Assassin")
+    assert nun.reveal("Sam").text.startswith('"Maid" met Ann')
+
+
+def test_the_view_follows_a_rename_and_a_change_of_player(nun):
+    nun.rename("Ann", "Anna")
+    assert nun.view("Sam").wearing[0].character == "Anna"
+    nun.set("Anna", player="Kim")
+    assert (nun.view("Sam").wearing, nun.view("Kim").wearing[0].persona) == ([], "Nun")
+    nun.doff("Anna")
+    assert nun.view("Kim").wearing == []

@@ -1,0 +1,34 @@
+"""A campaign of each released format, as SQL beside what it must show. These files are never regenerated."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from guiser import Campaign
+from guiser.store import migrations
+
+RELEASED = Path(__file__).with_name("released")
+
+
+def contains(whole, part):
+    """A later release may show more, but nothing less and nothing else."""
+    if isinstance(part, dict):
+        return all(key in whole and contains(whole[key], value) for key, value in part.items())
+    if isinstance(part, list | tuple):
+        return len(whole) == len(part) and all(map(contains, whole, part))
+    return whole == part
+
+
+@pytest.mark.parametrize("version", range(1, len(migrations.STEPS) + 1))
+def test_it_opens_whole_and_plays_on(version, tmp_path):
+    with closing(sqlite3.connect(tmp_path / "old.guiser")) as db:
+        db.executescript((RELEASED / f"{version}.sql").read_text(encoding="utf-8"))
+    campaign = Campaign(tmp_path / "old.guiser")
+    shown = {"status": campaign.status(), "cast": campaign.cast(), "view": campaign.view("Sam"), "log": campaign.log()}
+    assert contains(msgspec.to_builtins(shown), json.loads((RELEASED / f"{version}.json").read_bytes()))
+    campaign.undo()
+    assert campaign.meet("Dirk", "gate", again=True).checks

@@ -1,0 +1,18 @@
+import re
+from pathlib import Path
+
+from importlinter.cli import lint_imports
+
+from guiser import systems
+
+ROOT = Path(__file__).parents[1]
+
+
+def test_imports_point_one_way_and_the_player_cannot_reach_the_gm():
+    assert lint_imports(config_filename=str(ROOT / "pyproject.toml"), no_cache=True) == 0
+
+
+def test_no_code_outside_systems_names_a_game():
+    game = re.compile(rf"\b({'|'.join(systems.BUILT_IN)})\b", re.IGNORECASE)
+    code = [path for path in (ROOT / "src").rglob("*") if path.suffix in (".py", ".html", ".js")]
+    assert [path for path in code if "systems" not in path.parts and game.search(path.read_text("utf-8"))] == []
