@@ -1,5 +1,8 @@
 """The one way that Guiser says no."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class Refusal(Exception):
     """A request that was not carried out. Nothing was recorded, and the message says what to do."""
@@ -10,7 +13,7 @@ class MissingStat(Refusal):
 
     def __init__(self, who: str, stat: str) -> None:
         super().__init__(f'{who} has no {stat}. Give it with: set "{who}" {stat}=N')
-        self.who = who
+        self.who, self.stat = who, stat
 
 
 class NeedDice(Refusal):
@@ -27,3 +30,13 @@ class BadDice(Refusal):
 
 class BadFile(Refusal):
     """The campaign file is missing, foreign, damaged, read-only, busy or too new. It was left untouched."""
+
+
+@contextmanager
+def place(where: str) -> Iterator[None]:
+    """Have any refusal from this block say where in a file the mistake is."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.args = (f"{where}: {refusal}",)
+        raise

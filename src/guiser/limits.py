@@ -9,3 +9,11 @@ TRAITS = 100  # stats, tags or groups on one character
 NAME = 100  # characters
 MESSAGE = 1_500  # characters told to a player at once
 YEARS = 100  # of game time in one wait
+
+CROWD = 5_000  # wearers × observers in one question of odds, or in a whole plan
+ODDS_WORK = 3_000_000_000  # observers² × ways for the rolls that they share to fall
+VISITS = 50_000  # wearers × observers, summed over the scenes of a plan
+SCENES = 100  # in a plan
+PARTY = 20  # disguises put on in a plan
+TABLE = 100  # ratings along one side of the odds table
+TOML_BYTES = 1_000_000

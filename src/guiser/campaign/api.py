@@ -1,12 +1,14 @@
 """The public API. Every front end goes through this class, and so can any program."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from copy import copy
 from functools import wraps
 from inspect import signature
 from os import PathLike
 from pathlib import Path
 from random import Random, SystemRandom
+from tempfile import TemporaryDirectory
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
 from msgspec import json
@@ -14,6 +16,7 @@ from msgspec import json
 from guiser import player
 from guiser.campaign import roster, status
 from guiser.campaign.commands import casting, clock, follow_up, history, meeting, overruling, telling, wardrobe
+from guiser.campaign.forecast import odds, plan, table
 from guiser.campaign.reports import Report, Reversed, read_entry
 from guiser.campaign.state import State
 from guiser.errors import Refusal
@@ -106,6 +109,13 @@ class Campaign:
             _record(State(db, Random()), None, overruling.new, system, rules or {})
         return cls(path, random=random)
 
+    @classmethod
+    @contextmanager
+    def scratch(cls, system: str, rules: overruling.Settings | None = None) -> Iterator[Self]:
+        """An empty campaign that is thrown away afterwards, for asking odds without one."""
+        with TemporaryDirectory() as folder:
+            yield cls.create(Path(folder, "scratch"), system, rules)
+
     def once(self, request: str) -> Self:
         """This campaign, for one command that may arrive twice: a repeat gets the first report and rolls nothing."""
         twin = copy(self)
@@ -144,3 +154,6 @@ class Campaign:
     status = _query(status.status)
     log = _query(history.log)
     entry = _query(history.entry)
+    odds = _query(odds.odds)
+    plan = _query(plan.plan)
+    table = _query(table.table)

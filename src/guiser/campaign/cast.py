@@ -63,8 +63,7 @@ class Cast:
         if not (group := self.group(name)):
             raise self._unknown(name)
         members = [one for one in self.by_id.values() if group in one.groups]
-        for member in members:
-            self._facts.touch(("character", member.id))
+        self._facts.touch_each(("character",), (member.id for member in members))
         return members
 
     def squads(self, names: Names) -> list[list[Character]]:

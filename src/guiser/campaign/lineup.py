@@ -1,6 +1,6 @@
 """Who checks which layer at a meeting, and in what circumstances. Play and odds share this."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from msgspec import Struct
 
@@ -26,16 +26,15 @@ class Circumstances(Struct, frozen=True):
 class Pairing(Struct):
     observer: Character
     layer: Layer
-    scene: Scene
     memory: Memory | None
     encounter: Encounter
 
 
-def refuse_crowd(wearers: Sequence[Character], observers: Sequence[Character]) -> None:
-    if len(wearers) * len(observers) > limits.CHECKS:
+def refuse_crowd(wearers: Sequence[Character], observers: Sequence[Character], limit: int = limits.CHECKS) -> None:
+    if len(wearers) * len(observers) > limit:
         raise Refusal(
             f"{len(wearers):,} wearers before {len(observers):,} observers is past the limit of "
-            f"{limits.CHECKS:,} checks at once. Name smaller groups."
+            f"{limit:,} checks at once. Name smaller groups."
         )
     if len(observers) == 1 and wearers == observers:
         raise Refusal(f"{wearers[0].name} cannot be their own observer. Name someone else.")
@@ -62,7 +61,7 @@ def circumstances(
     layers = list(layers)
     worn = {layer.system for layer in layers if layer.donned}
     games = [state.books.get(name) for name in dict.fromkeys(layer.system for layer in layers)]
-    games = [game for game in games if game.info.id in worn or any(_can_check(game, one) for one in observers)]
+    games = [game for game in games if game.info.id in worn or any(can_check(game, one) for one in observers)]
     if not games:  # nothing can be checked, and lining up will say why
         return Circumstances({}, {})
     chosen = state.books.get(system)
@@ -86,37 +85,49 @@ def line_up(
 ) -> list[Pairing]:
     """Observer by observer, each layer that they have the stats for."""
     refuse_burned(wearer, layers)
+    observers = [observer for observer in observers if observer.id != wearer.id]
+    columns = [_pairings(state, wearer, layer, observers, given, again, on_record) for layer in layers]
     pairings = []
-    for observer in observers:
-        if observer.id == wearer.id:
-            continue
-        lacks = []
-        for layer in layers:
-            scene = scene_for(state, wearer, layer, observer, given)
-            memory = state.memory(observer, wearer, layer) if on_record else None
-            try:
-                met = encounter(state.guise(wearer, layer), observer, scene, memory, state.now, again=again)
-            except MissingStat as missing:
-                if missing.who != observer.name:
-                    raise
-                lacks.append(missing)
-            else:
-                pairings.append(Pairing(observer, layer, scene, memory, met))
-        if len(lacks) == len(layers):
+    for observer, *tries in zip(observers, *columns, strict=True):
+        if not (able := [pairing for pairing in tries if isinstance(pairing, Pairing)]):
             if not any(layer.donned or layer.system == state.books.own_id for layer in layers):
                 raise Refusal(f"{wearer.name} wears no disguise for {observer.name} to check. Put one on with don.")
-            raise lacks[0]
+            raise MissingStat(observer.name, tries[0])
+        pairings += able
     return pairings
 
 
-def scene_for(state: State, wearer: Character, layer: Layer, observer: Character, given: Circumstances) -> Scene:
-    return Scene(
-        layer.prep,
-        given.mods.get(layer.system, ()),
-        given.observer_mods.get(layer.system, ()),
-        state.knows(observer, wearer.name),
-        state.knows(observer, layer.persona),
-    )
+def _pairings(
+    state: State,
+    wearer: Character,
+    layer: Layer,
+    observers: Sequence[Character],
+    given: Circumstances,
+    again: bool,
+    on_record: bool,
+) -> Iterator[Pairing | str]:
+    """Each observer before one layer, or the stat that they lack for it."""
+    guise, memories = state.guise(wearer, layer), state.memories(wearer, layer, observers) if on_record else {}
+    alike: dict[object, Encounter | str] = {}  # a crowd is mostly copies
+    for observer, scene in zip(observers, scenes(state, wearer, layer, observers, given), strict=True):
+        memory = memories.get(observer.id)
+        if (key := (observer.kind, scene, memory)) not in alike:
+            try:
+                alike[key] = encounter(guise, observer, scene, memory, state.now, again=again)
+            except MissingStat as missing:
+                if missing.who != observer.name:
+                    raise
+                alike[key] = missing.stat
+        met = alike[key]
+        yield met if isinstance(met, str) else Pairing(observer, layer, memory, met)
+
+
+def scenes(
+    state: State, wearer: Character, layer: Layer, observers: Sequence[Character], given: Circumstances
+) -> list[Scene]:
+    mods, observer_mods = given.mods.get(layer.system, ()), given.observer_mods.get(layer.system, ())
+    of_wearer, of_persona = state.known_to(wearer.name, observers), state.known_to(layer.persona, observers)
+    return [Scene(layer.prep, mods, observer_mods, of_wearer.get(one.id), of_persona.get(one.id)) for one in observers]
 
 
 def as_one(
@@ -145,7 +156,7 @@ def as_one(
     ]
 
 
-def _can_check(game: Game, observer: Character) -> bool:
+def can_check(game: Game, observer: Character) -> bool:
     try:
         game.inspect(observer, Scene())
     except MissingStat:

@@ -1,10 +1,10 @@
 """The campaign as one command sees it: the clock, the cast, what they wear and what they believe."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -22,6 +22,7 @@ from guiser.store.log import Log
 from guiser.store.notices import Notices
 from guiser.text import fold
 
+T = TypeVar("T")
 STRANGER = "a stranger"
 
 
@@ -107,9 +108,9 @@ class State:
 
     # Who knows whom, and who believes what
 
-    def knows(self, observer: Character, name: str) -> str | None:
-        """Keyed by name, so that it holds for a character and for anyone who impersonates them."""
-        return self.facts.get(("knows", fold(name), observer.id), str)
+    def known_to(self, name: str, observers: Iterable[Character]) -> dict[int, str]:
+        """How well each knows that name, which holds for a character and for anyone who impersonates them."""
+        return self._held(("knows", fold(name)), observers, str)
 
     def personas(self) -> Iterator[tuple[int, str]]:
         """Each wearer, with each persona that they have worn; wearer 0 stands for personas only known of."""
@@ -123,13 +124,17 @@ class State:
     def memory(self, observer: Character, wearer: Character, layer: Layer) -> Memory | None:
         return self.facts.get((*beliefs_about(wearer.id, layer), observer.id), Memory)
 
-    def memories(self, wearer: Character, layer: Layer) -> dict[int, Memory]:
-        """By the id of each observer who is still in the cast."""
-        found = self.facts.scan(beliefs_about(wearer.id, layer), Memory)
-        return {int(observer): memory for (observer,), memory in found if int(observer) in self.cast.by_id}
+    def memories(self, wearer: Character, layer: Layer, observers: Iterable[Character]) -> dict[int, Memory]:
+        return self._held(beliefs_about(wearer.id, layer), observers, Memory)
 
     def remember(self, observer: Character, wearer: Character, layer: Layer, memory: Memory | None) -> None:
         self.facts.put((*beliefs_about(wearer.id, layer), observer.id), memory)
+
+    def _held(self, prefix: Key, observers: Iterable[Character], kind: type[T]) -> dict[int, T]:
+        """These observers' facts under `prefix`, by id. One scan is quicker than a query for each of a crowd."""
+        ids = {observer.id for observer in observers}
+        self.facts.touch_each(prefix, ids)
+        return {int(one): value for (one,), value in self.facts.scan(prefix, kind) if int(one) in ids}
 
 
 def beliefs_about(wearer: int, layer: Layer) -> Key:

@@ -3,9 +3,9 @@
 from msgspec import Struct
 
 from guiser.campaign.cast import Character
-from guiser.campaign.state import STRANGER, Layer, State
+from guiser.campaign.state import STRANGER, Layer, State, beliefs_about
 from guiser.rules import Details
-from guiser.rules.beliefs import TAKEN_IN, Belief
+from guiser.rules.beliefs import TAKEN_IN, Belief, Memory
 from guiser.rules.encounter import is_due
 from guiser.text import fold
 
@@ -86,11 +86,13 @@ def observers_due(state: State, wearer: Character, layer: Layer) -> list[str]:
     game = state.books.get(layer.system)
     if game.recheck_after() is None:
         return []
-    return [
-        state.cast.by_id[observer].name
-        for observer, memory in sorted(state.memories(wearer, layer).items())
+    held = state.facts.scan(beliefs_about(wearer.id, layer), Memory)
+    due = [
+        int(observer)
+        for (observer,), memory in held
         if memory.belief in TAKEN_IN and memory.look.donned == layer.donned and is_due(game, memory, state.now)
     ]
+    return [state.cast.by_id[observer].name for observer in sorted(due) if observer in state.cast.by_id]
 
 
 def _disguise(state: State, wearer: Character, layer: Layer, beliefs: dict[str, Belief]) -> Disguise:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from guiser.rules import Belief
 from guiser.text import printable
-from guiser.wording.page import Line, Page, Phrase, Tone
+from guiser.wording.page import Line, Page, Phrase, Span, Tone
 
 if TYPE_CHECKING:
     from rich.text import Text
@@ -42,7 +42,7 @@ def draw(page: Page) -> None:
                 from rich.table import Column, Table
 
                 columns = [Column(printable(title), overflow="fold") for title in block.header]
-                grid = Table(*columns, box=None, header_style="dim", padding=(0, 0, 0, 2))
+                grid = Table(*columns, box=None, show_header=bool(columns), header_style="dim", padding=(0, 0, 0, 2))
                 for cells in block.rows:
                     grid.add_row(*map(_text, cells))
                 console.print(grid)
@@ -51,4 +51,12 @@ def draw(page: Page) -> None:
 def _text(phrase: Phrase) -> "Text":
     from rich.text import Text
 
-    return Text.assemble(*((printable(span.text), _STYLES[span.tone]) for span in phrase))
+    return Text.assemble(*((printable(span.text), _style(span)) for span in phrase))
+
+
+def _style(span: Span) -> str:
+    if span.heat is None:
+        return _STYLES[span.tone]
+    # Orange through pale to blue, which those who confuse red and green can read too.
+    end, distance = (230, 120, 50) if span.heat < 0.5 else (80, 150, 225), abs(span.heat - 0.5) * 2
+    return f"black on rgb({','.join(str(round(240 + (channel - 240) * distance)) for channel in end)})"

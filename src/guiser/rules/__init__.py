@@ -1,8 +1,8 @@
 """What a game is: everything that a system's author needs is importable from here."""
 
 from guiser.rules.beliefs import Belief
-from guiser.rules.check import Check, Judge, Result, Side, Verdict
-from guiser.rules.info import Info, read_info
+from guiser.rules.check import Check, Judge, Result, Side, Stance, Verdict
+from guiser.rules.info import Info, Role, read_info
 from guiser.rules.modifiers import Happening, Mod, Mods, Term, named, stack, total
 from guiser.rules.system import Account, Attempt, Condition, Details, Donning, FollowUp, Scene, Sheet, System
 
@@ -21,9 +21,11 @@ __all__ = [
     "Mod",
     "Mods",
     "Result",
+    "Role",
     "Scene",
     "Sheet",
     "Side",
+    "Stance",
     "System",
     "Term",
     "Verdict",

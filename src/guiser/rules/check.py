@@ -1,6 +1,6 @@
 """A check: two dice and a judge. Play rolls it, and odds tabulate it."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Self
 
 from msgspec import Struct
@@ -10,6 +10,14 @@ from guiser.rules.beliefs import Belief
 from guiser.rules.modifiers import Term, total
 
 
+class Stance(Struct, frozen=True):
+    """All that a contest may know of one side. Equal stances are one case to the odds, however they add up."""
+
+    total: int
+    die: Die
+    extra: Hashable
+
+
 class Side(Struct, frozen=True):
     """What the wearer or the observer brings to a check."""
 
@@ -17,18 +25,23 @@ class Side(Struct, frozen=True):
     total: int
     edge: int  # the part of the total that comes from circumstance
     die: Die = NO_DIE
+    extra: Hashable = None  # anything else that the game's contest needs
+
+    @property
+    def stance(self) -> Stance:
+        return Stance(self.total, self.die, self.extra)
 
     @classmethod
-    def of(cls, base: Iterable[Term], mods: Iterable[Term] = (), die: Die = NO_DIE) -> Self:
+    def of(cls, base: Iterable[Term], mods: Iterable[Term] = (), die: Die = NO_DIE, extra: Hashable = None) -> Self:
         base, mods = tuple(base), tuple(mods)
         edge = total(mods)
-        return cls(base + mods, total(base) + edge, edge, die)
+        return cls(base + mods, total(base) + edge, edge, die, extra)
 
 
-class Verdict(Struct, frozen=True):
+class Verdict(Struct, frozen=True, cache_hash=True):
     outcome: str  # in the game's own words
     belief: Belief
-    burns: bool = False
+    burns: bool = False  # its belief is then seen-through
 
 
 class Judge(Struct, frozen=True, cache_hash=True):
@@ -59,7 +72,8 @@ class Check(Struct, frozen=True):
     wearer: Die
     observer: Die
     judge: Judge
-    shared: bool = False  # the wearer rolls once for everyone at the meeting; such a check cannot tie
+    # The wearer rolls once for everyone at the meeting. Such a check cannot tie, and burns on that roll alone.
+    shared: bool = False
 
     def play(self, dice: Dice, wearer: str, observer: str, meeting: dict[Die, int]) -> Result:
         """Roll until there is a verdict. `meeting` holds the shared rolls made so far."""

@@ -45,7 +45,7 @@ def encounter(
         reason = "the GM asked again"
     else:
         reason = why_check(memory, look, due=memory is not None and is_due(system, memory, now))
-    return Encounter(scene, mine, theirs, system.contest(mine, theirs, guise.state, scene), look, reason)
+    return Encounter(scene, mine, theirs, system.contest(mine.stance, theirs.stance), look, reason)
 
 
 def alerted(system: System[Any], scene: Scene, memory: Memory | None) -> Scene:

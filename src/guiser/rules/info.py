@@ -11,6 +11,7 @@ from guiser.errors import Refusal
 from guiser.text import choose, read_number
 
 Phase = Literal["don", "meet", "observer", "follow-up"]
+Role = Literal["wearer", "observer"]
 Setting = int | str
 
 FAMILIARITY = ("stranger", "passing", "familiar", "close", "intimate")
@@ -23,7 +24,7 @@ class Table(Struct, frozen=True, rename="kebab", forbid_unknown_fields=True, omi
 class Stat(Table, frozen=True):
     name: str
     about: str
-    of: tuple[Literal["wearer", "observer"], ...]
+    of: tuple[Role, ...]
     typical: int  # of an ordinary character, for examples and tests
     low: int = -limits.NUMBER
 
@@ -51,6 +52,7 @@ class Event(Table, frozen=True):
     range: tuple[int, int] | None = None
     decimals: int = 0
     lasting: bool = False  # until NAME=off
+    advice: str = ""  # what a player does to avoid it; empty if they cannot
 
 
 class Ruling(Table, frozen=True):
@@ -72,11 +74,19 @@ class Ruling(Table, frozen=True):
         return int(number)
 
 
+class Axis(Table, frozen=True):
+    """One side of the odds table, and the ratings that it covers unless told otherwise."""
+
+    label: str
+    ratings: str
+
+
 class Info(Table, frozen=True):
     id: str
     title: str
     about: str
     stats: tuple[Stat, ...]
+    table: dict[Role, Axis]
     credit: str = ""
     noun: str = "disguise"
     tags: tuple[str, ...] = ()  # those that its rules look for on a character

@@ -1,13 +1,14 @@
 """The interface that every game implements."""
 
+from collections.abc import Hashable
 from typing import ClassVar, Generic, TypeVar
 
 from msgspec import Struct, structs
 
 from guiser.dice import Dice
 from guiser.errors import MissingStat
-from guiser.rules.check import Check, Result, Side
-from guiser.rules.info import Info, Modifier, Phase, Setting
+from guiser.rules.check import Check, Result, Side, Stance
+from guiser.rules.info import Info, Modifier, Phase, Role, Setting
 from guiser.rules.modifiers import Happening, Mods, Term
 
 Details = dict[str, float | str | None]
@@ -20,6 +21,11 @@ class Sheet(Struct, frozen=True, omit_defaults=True):
     name: str
     stats: dict[str, int] = {}
     tags: tuple[str, ...] = ()
+
+    @property
+    def kind(self) -> Hashable:
+        """Equal for characters that no rule can tell apart."""
+        return tuple(self.stats.items()), self.tags
 
     def stat(self, stat: str) -> Term:
         if stat not in self.stats:
@@ -55,7 +61,7 @@ class Donning(Struct, Generic[State], frozen=True):
     notes: tuple[str, ...] = ()
 
 
-class Scene(Struct, frozen=True):
+class Scene(Struct, frozen=True, cache_hash=True):
     """The circumstances of one check. It holds nothing that was rolled."""
 
     prep: Mods = ()  # given when the disguise went on
@@ -132,16 +138,23 @@ class System(Generic[State]):
         raise NotImplementedError
 
     def inspect(self, observer: Sheet, scene: Scene) -> Side:
-        """The observer's side. A `MissingStat` from here means that they cannot check this layer."""
+        """The observer's side. A `MissingStat` from here means that they cannot check this layer.
+
+        Its `edge` must not depend on their stats.
+        """
         raise NotImplementedError
 
-    def contest(self, wearer: Side, observer: Side, state: State, scene: Scene) -> Check:
+    def contest(self, wearer: Stance, observer: Stance) -> Check:
         raise NotImplementedError
 
     def explain(self, wearer: Side, observer: Side, state: State, check: Check, result: Result) -> Account:
         raise NotImplementedError
 
     # The rest are for games that need them.
+
+    def rated(self, role: Role, rating: int) -> dict[str, int]:
+        """The stats of someone at one step along a side of the odds table."""
+        return {stat.name: rating for stat in self.info.stats if role in stat.of}
 
     def condition(self, state: State) -> Condition:
         return Condition()

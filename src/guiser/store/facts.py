@@ -4,7 +4,7 @@ SQLite does that fold from an index, so a command reads only the facts that it n
 """
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from msgspec import json
@@ -30,6 +30,10 @@ class Facts:
 
     def touch(self, key: Key) -> None:
         self.touched.add(spell(key))
+
+    def touch_each(self, prefix: Key, ids: Iterable[int]) -> None:
+        start = spell(prefix) + _JOINT
+        self.touched.update([f"{start}{one}" for one in ids])
 
     def get(self, key: Key, kind: type[T]) -> T | None:
         self.touch(key)

@@ -20,6 +20,7 @@ ICONS = {
 class Span(Struct, frozen=True):
     text: str
     tone: Tone = "plain"
+    heat: float | None = None  # a cell of a heat map, from 0 (bad) to 1 (good)
 
 
 Phrase = list[Span]

@@ -1,6 +1,6 @@
 """A meeting: observers check a disguise, and their beliefs go on record."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 
 from msgspec.structs import replace
 
@@ -64,7 +64,7 @@ class Meeting:
 
     def __init__(self, state: State, wearer: Character, cup: Cup) -> None:
         self._state, self._wearer, self._cup = state, wearer, cup
-        self._shared: dict[Die, int] = {}
+        self._shared: dict[str, dict[Die, int]] = defaultdict(dict)  # by layer
         self.checks: list[Checked] = []
         self.notes: list[str] = []
         self.burned = False
@@ -76,7 +76,7 @@ class Meeting:
                 continue
             first_roll = len(self._cup.rolls)
             check = pairing.encounter.check
-            result = check.play(self._cup, self._wearer.name, pairing.observer.name, self._shared)
+            result = check.play(self._cup, self._wearer.name, pairing.observer.name, self._shared[pairing.layer.system])
             checked = self._settle(pairing, result, others)
             checked.rolls = self._cup.rolls[first_roll:]
             self.checks.append(checked)
@@ -156,6 +156,6 @@ class Meeting:
 
 
 def _danger(pairing: Pairing) -> float:
-    from guiser.odds import danger  # NumPy is slow to import, and only checking as one needs it
+    from guiser.odds.tabulate import danger  # NumPy is slow to import, and only checking as one needs it
 
     return danger(pairing.encounter.check)

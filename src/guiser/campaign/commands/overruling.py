@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from guiser import systems
 from guiser.campaign.cast import Character
 from guiser.campaign.commands.casting import FORGET
-from guiser.campaign.lineup import Circumstances, refuse_crowd, scene_for
+from guiser.campaign.lineup import Circumstances, refuse_crowd, scenes
 from guiser.campaign.personas import near_miss
 from guiser.campaign.reports import Done
 from guiser.campaign.rulebooks import Game
@@ -62,7 +62,7 @@ def _layer(state: State, wearer: Character, game: Game, persona: str | None) -> 
 def _plain_look(state: State, wearer: Character, layer: Layer, observer: Character) -> Look:
     """The GM's word holds as if it came of a meeting with no modifiers: only a better look reopens it."""
     if layer.state is not None:
-        scene = scene_for(state, wearer, layer, observer, Circumstances({}, {}))
+        [scene] = scenes(state, wearer, layer, [observer], Circumstances({}, {}))
         with suppress(MissingStat):
             return encounter(state.guise(wearer, layer), observer, scene, None, state.now).look
     return Look(layer.donned, 0, frozenset(), state.now)

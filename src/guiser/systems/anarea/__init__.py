@@ -16,6 +16,7 @@ from guiser.rules import (
     Scene,
     Sheet,
     Side,
+    Stance,
     System,
     Term,
     named,
@@ -72,7 +73,7 @@ class Anarea(System[Smell]):
     def inspect(self, observer: Sheet, scene: Scene) -> Side:
         return Side.of([observer.stat("scent")], stack(scene.observer_mods))
 
-    def contest(self, wearer: Side, observer: Side, state: Smell, scene: Scene) -> Check:
+    def contest(self, wearer: Stance, observer: Stance) -> Check:
         return Check(NO_DIE, Throw(wearer.total - observer.total), Scenting())
 
     def explain(self, wearer: Side, observer: Side, state: Smell, check: Check, result: Result) -> Account:

@@ -20,6 +20,7 @@ from guiser.rules import (
     Scene,
     Sheet,
     Side,
+    Stance,
     System,
     Term,
     Verdict,
@@ -110,7 +111,7 @@ class Basis(System[Recorded]):
     def inspect(self, observer: Sheet, scene: Scene) -> Side:
         return Side.of([observer.stat("int")], stack(scene.observer_mods), D100)
 
-    def contest(self, wearer: Side, observer: Side, state: Recorded, scene: Scene) -> Check:
+    def contest(self, wearer: Stance, observer: Stance) -> Check:
         return Check(NO_DIE, D100, SkillCheck(observer.total - wearer.total, *self._rulings))
 
     def explain(self, wearer: Side, observer: Side, state: Recorded, check: Check, result: Result) -> Account:

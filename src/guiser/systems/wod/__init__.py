@@ -14,9 +14,11 @@ from guiser.rules import (
     Judge,
     Mods,
     Result,
+    Role,
     Scene,
     Sheet,
     Side,
+    Stance,
     System,
     Term,
     Verdict,
@@ -69,7 +71,7 @@ class WorldOfDarkness(System[Costume]):
     def inspect(self, observer: Sheet, scene: Scene) -> Side:
         return self._side(observer, scene.observer_mods)
 
-    def contest(self, wearer: Side, observer: Side, state: Costume, scene: Scene) -> Check:
+    def contest(self, wearer: Stance, observer: Stance) -> Check:
         return Check(wearer.die, observer.die, Contest(self.number("exceptional")))
 
     def explain(self, wearer: Side, observer: Side, state: Costume, check: Check, result: Result) -> Account:
@@ -85,6 +87,9 @@ class WorldOfDarkness(System[Costume]):
                 "ties": result.ties,
             },
         )
+
+    def rated(self, role: Role, rating: int) -> dict[str, int]:
+        return {"wits": rating - 1, "subterfuge": 1}
 
     def _traits(self, who: Sheet) -> list[Term]:
         wits, subterfuge = who.stat("wits"), who.stat("subterfuge")

@@ -1,0 +1,40 @@
+"""A plan as it is written."""
+
+from msgspec import field
+
+from guiser.rules.info import Table
+
+
+class Part(Table, frozen=True):
+    """One disguise, put on before the first scene. A wearer may have one in each game."""
+
+    wearer: str
+    persona: str | None = None
+    prep: tuple[str, ...] = ()
+    by: str | None = None
+    system: str | None = None
+
+
+class Act(Table, frozen=True):
+    """One scene: the wait, then the events, then the meeting."""
+
+    name: str = ""
+    wait: str = ""
+    events: tuple[str, ...] = ()
+    observers: tuple[str, ...] = ()
+    mods: tuple[str, ...] = ()
+    observer_mods: tuple[str, ...] = ()
+    again: bool = False
+    system: str | None = None  # where a bare number goes
+
+
+class Plan(Table, frozen=True):
+    """One wearer's keys may stand at the top, in place of a party."""
+
+    wearer: str | None = None
+    persona: str | None = None
+    prep: tuple[str, ...] = ()
+    by: str | None = None
+    system: str | None = None
+    party: tuple[Part, ...] = ()
+    scenes: tuple[Act, ...] = field(default=(), name="scene")

@@ -1,0 +1,70 @@
+"""A table of odds over two ranges, for setting difficulty."""
+
+import re
+
+from msgspec import Struct
+
+from guiser import limits
+from guiser.campaign.rulebooks import read_own_mods
+from guiser.campaign.state import STRANGER, State
+from guiser.errors import Refusal
+from guiser.odds.prospect import unrolled
+from guiser.rules import Attempt, Scene, Sheet
+from guiser.rules.modifiers import refuse_contradictions
+from guiser.text import Names, quote, read_number
+
+
+class OddsTable(Struct):
+    system: str
+    wearer: str  # what the rows measure
+    observer: str
+    crowd: int
+    rows: list[int]
+    columns: list[int]
+    undetected: list[list[float]]
+
+
+def table(
+    state: State,
+    wearer: str | None = None,
+    observer: str | None = None,
+    *,
+    prep: Names = (),
+    mods: Names = (),
+    observer_mods: Names = (),
+    crowd: int = 1,
+    system: str | None = None,
+) -> OddsTable:
+    """The chance that a fresh disguise passes a `crowd` of like observers, for each pair of ratings.
+
+    A range is `LOW..HIGH` or `LOW..HIGH:STEP`; the game gives the default.
+    """
+    from guiser.odds.table import undetected
+
+    game = state.books.get(system)
+    axes, tags = game.info.table, game.info.tags
+    rows, columns = _ratings(wearer or axes["wearer"].ratings), _ratings(observer or axes["observer"].ratings)
+    if not 1 <= crowd <= limits.CROWD:
+        raise Refusal(f"The crowd must be from 1 to {limits.CROWD:,}, not {crowd}.")
+    scene = Scene(
+        read_own_mods(prep, "don", game),
+        read_own_mods(mods, "meet", game),
+        read_own_mods(observer_mods, "observer", game),
+    )
+    refuse_contradictions(scene.prep + scene.mods, game.modifiers("don") | game.modifiers("meet"))
+    sheets = [Sheet("The wearer", game.rated("wearer", rating), tags) for rating in rows]
+    wearers = [unrolled(game, Attempt(sheet, sheet, STRANGER, scene.prep)) for sheet in sheets]
+    observers = [Sheet("The observer", game.rated("observer", rating)) for rating in columns]
+    chances = undetected(wearers, observers, scene, crowd)
+    return OddsTable(game.info.id, axes["wearer"].label, axes["observer"].label, crowd, rows, columns, chances)
+
+
+def _ratings(text: str) -> list[int]:
+    if not (match := re.fullmatch(r"([^.:]+)(?:\.\.([^.:]+)(?::(.+))?)?", text.strip())):
+        raise Refusal(f"{quote(text)} is not a range. Type it as 1..10, or 20..90:5 with a step.")
+    low, high, step = (
+        int(read_number(part, "A range's end or step")) for part in (match[1], match[2] or match[1], match[3] or "1")
+    )
+    if step < 1 or not 1 <= len(ratings := range(low, high + 1, step)) <= limits.TABLE:
+        raise Refusal(f"{quote(text)} must go upward, in at most {limits.TABLE} steps. Try a step, as in 20..200:10.")
+    return list(ratings)

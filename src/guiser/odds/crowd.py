@@ -1,0 +1,151 @@
+"""The odds of one meeting.
+
+Observers are independent only once the rolls that they share are fixed. So each way for those to fall is a
+*world*, the crowd is counted within each world, and only then are the worlds averaged.
+"""
+
+from collections.abc import Hashable, Sequence
+from math import prod
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+
+from guiser import limits
+from guiser.errors import Refusal
+from guiser.odds.chance import BARELY, Chances, every, mix, share
+from guiser.odds.oracle import Grid, Oracle
+from guiser.odds.prospect import Prospect
+from guiser.odds.tabulate import BURNED, CAUGHT, COLUMNS, SEEN_THROUGH, shared_weights
+from guiser.rules import Belief, Scene, Side
+from guiser.rules.beliefs import BELIEFS
+
+
+class Watch(Struct):
+    """One observer before one layer."""
+
+    observer: int  # their place in the meeting
+    layer: int
+    scene: Scene
+    side: Side
+    standing: Belief | None = None  # the result on record, when there is no new check
+
+
+class Outlook(Struct):
+    undetected: float
+    beliefs: list[dict[Belief, float]]  # each observer's worst across the layers, taken alone
+    seen_by: list[float]
+    burned: float
+
+
+class _Batch(Struct):
+    """The watches on one layer that have the same scene."""
+
+    layer: int
+    watches: list[int]
+    observers: list[int]
+    grid: Grid
+
+
+def dangers(layers: Sequence[Prospect], watches: Sequence[Watch]) -> list[float]:
+    """The chance that each watch sees through, taken alone."""
+    danger = np.zeros(len(watches))
+    for batch in _batches(layers, watches):
+        danger[batch.watches] = _alone(batch, layers)[:, CAUGHT].sum(axis=1)
+    return list(danger.tolist())
+
+
+def outlook(layers: Sequence[Prospect], watches: Sequence[Watch], observers: int) -> Outlook:
+    batches = _batches(layers, watches)
+    axes: dict[Hashable, Chances] = {place: np.array(layer.weights) for place, layer in enumerate(layers)}
+    axes |= {(batch.layer, batch.grid.shared): shared_weights(batch.grid.shared) for batch in batches}
+    sizes = [len(weights) for weights in axes.values()]
+    if prod(sizes) * max(observers, 500) ** 2 > limits.ODDS_WORK:
+        raise Refusal(
+            f"{observers:,} observers who share rolls that can fall {prod(sizes):,} ways are past the limit for "
+            "exact odds. Ask about fewer observers or layers."
+        )
+    worlds = dict(zip(axes, np.indices(sizes).reshape(len(sizes), -1), strict=True))
+    weights = np.prod([axes[axis][place] for axis, place in worlds.items()], axis=0)
+
+    shape = (len(layers), observers, len(weights))
+    passes, sees, burns = np.ones(shape), np.zeros(shape), np.zeros(shape)
+    watching, shared = np.zeros(shape[:2], bool), np.zeros(shape[:2], bool)
+    beliefs = np.tile(np.eye(COLUMNS)[0], (*shape[:2], 1))
+    for batch in batches:
+        at, grid = (batch.layer, batch.observers), batch.grid
+        world = (slice(None), worlds[batch.layer], worlds[batch.layer, grid.shared])
+        passes[at], sees[at] = grid.passes()[world], grid.of(slice(SEEN_THROUGH, BURNED))[world]
+        burns[at] = grid.of(BURNED)[world]
+        watching[at], shared[at], beliefs[at] = True, grid.shared is not None, _alone(batch, layers)
+
+    stops = burns * ~shared[..., None]
+    alive, stopped = _count(passes, sees, stops)
+    seen_by, burned = (alive + stopped) @ weights, stopped.sum(axis=0) @ weights
+    if (exposing := (burns > stops).any(axis=(0, 1))).any():
+        exposed = _exposed(passes[..., exposing], sees[..., exposing], (burns > stops)[..., exposing], watching)
+        seen_by += exposed @ weights[exposing]
+        burned += exposed.sum(axis=0) @ weights[exposing]
+    seen_by[0] = mix(weights, every(passes.reshape(-1, len(weights))))
+    return Outlook(float(seen_by[0]), _worst(beliefs), seen_by.tolist(), float(burned))
+
+
+def _batches(layers: Sequence[Prospect], watches: Sequence[Watch]) -> list[_Batch]:
+    alike: dict[tuple[int, Scene, Belief | None], list[int]] = {}
+    for place, watch in enumerate(watches):
+        alike.setdefault((watch.layer, watch.scene, watch.standing), []).append(place)
+    oracles, batches = [Oracle(layer.system) for layer in layers], []
+    for (layer, scene, standing), places in alike.items():
+        if standing:
+            settled = np.eye(COLUMNS)[BELIEFS.index(standing)].reshape(1, 1, -1)
+            grid = Grid(np.zeros((len(places), len(layers[layer].states)), np.intp), settled, None)
+        else:
+            grid = oracles[layer].grid(layers[layer].sides(scene), [watches[place].side for place in places])
+        batches.append(_Batch(layer, places, [watches[place].observer for place in places], grid))
+    return batches
+
+
+def _alone(batch: _Batch, layers: Sequence[Prospect]) -> Chances:
+    """[watch, column]."""
+    by_check = shared_weights(batch.grid.shared) @ batch.grid.chances
+    return np.asarray(np.array(layers[batch.layer].weights) @ by_check[batch.grid.checks])
+
+
+def _worst(columns: Chances) -> list[dict[Belief, float]]:
+    """From each layer's chances, those of the worst belief. Subtracting would lose the long shots."""
+    columns[..., SEEN_THROUGH] += columns[..., BURNED]
+    worst, *others = columns[..., :BURNED]
+    below = np.triu(np.ones((BURNED, BURNED)), 1)
+    for layer in others:
+        worst = worst * layer.cumsum(axis=1) + (worst @ below) * layer
+    worst = share(worst, worst @ (1 - np.eye(BURNED)))
+    return [dict(zip(BELIEFS, chances, strict=True)) for chances in worst.tolist()]
+
+
+def _count(passes: Chances, sees: Chances, stops: Chances) -> tuple[Chances, Chances]:
+    """[how many saw through, world]: when the meeting runs to its end, and when a burn stops it."""
+    misses, spots, halts = passes[0], sees[0], stops[0]
+    for passed, seen, stop in zip(passes[1:], sees[1:], stops[1:], strict=True):
+        misses, spots, halts = misses * passed, spots * (passed + seen) + misses * seen, halts + (misses + spots) * stop
+    alive, stopped = np.zeros((2, len(misses) + 1, misses.shape[1]))
+    alive[0] = 1
+    for met, (miss, spot, halt, may_halt) in enumerate(zip(misses, spots, halts, halts.any(axis=1), strict=True), 1):
+        so_far = alive[:met]
+        if may_halt:
+            stopped[1 : met + 1] += so_far * halt
+        one_more = so_far * spot
+        so_far *= miss
+        alive[1 : met + 1] += one_more
+        if met % 64 == 0:
+            alive[alive < BARELY] = 0  # processors are very slow with the smallest floats
+    return alive, stopped
+
+
+def _exposed(passes: Chances, sees: Chances, burns: NDArray[np.bool_], watching: NDArray[np.bool_]) -> Chances:
+    """`_count` for worlds in which a shared roll burns: all who watch that layer see, and the rest stop looking."""
+    layers, observers, _ = passes.shape
+    first = burns.transpose(1, 0, 2).reshape(layers * observers, -1).argmax(axis=0)
+    order = np.arange(layers * observers).reshape(observers, layers).T[..., None]
+    witness = watching[..., None] & (order % layers == first % layers)
+    decided = witness | (order > first)
+    return _count(np.where(decided, ~witness, passes), np.where(decided, witness, sees), np.zeros_like(sees))[0]

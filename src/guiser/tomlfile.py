@@ -1,0 +1,68 @@
+"""Reading a TOML file that a GM wrote, so that every mistake is named with its place."""
+
+import re
+import tomllib
+from pathlib import Path
+from typing import Any, TypeVar, get_args, get_origin
+
+import msgspec
+from msgspec import Struct
+
+from guiser import limits
+from guiser.errors import Refusal, place
+from guiser.text import quote, slug, unknown
+
+T = TypeVar("T", bound=Struct)
+
+_PLAIN_WORDS = {"`str`": "text in quotes", "`int`": "a whole number", "`float`": "a decimal", "`bool`": "true or false"}
+
+
+def read_toml(path: Path, kind: type[T]) -> T:
+    with place(str(path)):
+        try:
+            if path.stat().st_size > limits.TOML_BYTES:
+                raise Refusal(f"It is past the limit of {limits.TOML_BYTES:,} bytes. Check that it is the right file.")
+            table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        except OSError as error:
+            raise Refusal(f"{error.strerror}. Check the path.") from error
+        except UnicodeDecodeError as error:
+            raise Refusal("It is not UTF-8 text. Save it as UTF-8.") from error
+        except (ValueError, RecursionError) as error:
+            raise Refusal(f"It is not valid TOML: {error}. Mend that, with straight quotes around text.") from error
+        return read_table(table, kind)
+
+
+def read_table(table: object, kind: type[T]) -> T:
+    """Keys match as names do, whatever their case."""
+    if not isinstance(table, dict):
+        raise Refusal(f"Expected a table of KEY = VALUE lines, not {quote(str(table))}.")
+    fields = {field.encode_name: field for field in msgspec.structs.fields(kind)}
+    values: dict[str, Any] = {}
+    for key, value in table.items():
+        if not (field := fields.get(slug(key))):
+            raise unknown("key", key, fields)
+        if field.name in values:
+            raise Refusal(f"{field.encode_name} is given twice. Give it once.")
+        values[field.name] = _read_value(value, field.type, field.encode_name)
+    if missing := [key for key, field in fields.items() if field.required and field.name not in values]:
+        raise Refusal(f"It has no {missing[0]}. Add a line: {missing[0]} = ...")
+    return kind(**values)
+
+
+def _read_value(value: object, kind: Any, key: str) -> object:
+    if get_origin(kind) is tuple and get_args(kind)[-1] is ...:
+        item = get_args(kind)[0]
+        items = value if isinstance(value, list) else [value]  # one may stand for a list of one
+        if isinstance(item, type) and issubclass(item, Struct):
+            return tuple(_read_entry(table, item, f"{key} {number}") for number, table in enumerate(items, 1))
+        value = [f"{one:+}" if item is str and type(one) is int else one for one in items]
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError as error:
+        problem = re.sub("`[a-z]+`", lambda word: _PLAIN_WORDS.get(word[0], word[0]), str(error).replace(" | null", ""))
+        raise Refusal(f"{key}: {problem.partition(' - at ')[0]}.") from error
+
+
+def _read_entry(table: object, kind: type[T], where: str) -> T:
+    with place(where):
+        return read_table(table, kind)

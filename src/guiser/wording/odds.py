@@ -1,0 +1,132 @@
+"""Odds as bars and plain percentages."""
+
+from itertools import groupby
+
+from guiser.campaign.forecast.odds import Odds, WearerOdds
+from guiser.campaign.forecast.plan import PlanOdds
+from guiser.campaign.forecast.table import OddsTable
+from guiser.rules.beliefs import BELIEFS, Belief
+from guiser.text import count, listed
+from guiser.wording.page import ICONS, Line, Page, Phrase, Span, Table, heading, line, say, table
+from guiser.wording.reports import wearing
+
+BAR = 20
+MOST_ROWS = 12
+_ROLLS = {"recorded": "as it is worn now", "to come": "before it is put on", "none": "with nothing on"}
+
+
+def percent(chance: float, decimals: int = 1) -> str:
+    """Only the impossible is 0%, and only the certain is 100%."""
+    if chance in (0, 1):
+        return f"{chance:.0%}"
+    least = 10**-decimals
+    shown = round(chance * 100, decimals)
+    sign = "<" if shown < least else ">" if shown > 100 - least else ""
+    return f"{sign}{min(max(shown, least), 100 - least):.{decimals}f}%"
+
+
+def bar(chance: float, tone: Belief = Belief.FOOLED) -> Phrase:
+    full = min(round(chance * BAR), BAR - (chance < 1))
+    return [*say("█" * full, tone), *say("░" * (BAR - full), "quiet"), *say(f" {percent(chance):>6}")]
+
+
+def odds_page(odds: Odds) -> Page:
+    who = listed(one.wearer for one in odds.wearers)
+    knowing = f", knowing only that they feel {odds.given}" if odds.given else ""
+    verb = "goes" if len(odds.wearers) == 1 else "all go"
+    page: Page = [line(f"{percent(odds.undetected)} that {who} {verb} undetected{knowing}.", "strong")]
+    for one in odds.wearers:
+        page += [line(), *_wearer(one)] if len(odds.wearers) > 1 else _wearer(one)
+    return page + [line(f"! {note}", "note") for note in odds.notes]
+
+
+def _wearer(odds: WearerOdds) -> Page:
+    page: Page = []
+    for layer in odds.layers:
+        terms = ", ".join(f"{term.label} {term.value:+}" if term.value else term.label for term in layer.terms)
+        text = f"{wearing(odds.wearer, layer.persona)} ({layer.system}), {_ROLLS[layer.roll]}"
+        page.append(line(text + (f": {terms}" if terms else ""), "quiet", 1))
+    rows = [[say("undetected"), bar(odds.undetected)]]
+    if len(odds.observers) > 1:
+        rows += [[say(f"seen by {label}"), bar(chance, Belief.SEEN_THROUGH)] for label, chance in _bands(odds.seen_by)]
+    if odds.burned:
+        rows.append([say("burned"), bar(odds.burned, Belief.SEEN_THROUGH)])
+    return [*page, Table([], rows), line(), *_observers(odds)]
+
+
+def _bands(seen_by: list[float]) -> list[tuple[str, float]]:
+    """How many see through, in few enough rows to take in. The last takes the unlikely tail too."""
+    most = len(seen_by) - 1
+    last = max((k for k, chance in enumerate(seen_by) if chance >= 0.001), default=most)
+    width = max(1, -(-last // (MOST_ROWS - 2)))
+    starts = list(range(1, max(last, 1) + 1, width))
+    bands = []
+    for start, end in zip(starts, [*(later - 1 for later in starts[1:]), most], strict=True):
+        if chance := sum(seen_by[start : end + 1]):
+            label = f"{start}" if start == end else f"{start} or more" if end == most else f"{start} to {end}"
+            elsewhere = any(seen_by[:start]) or any(seen_by[end + 1 :])
+            bands.append((label, min(chance, 1 - 1e-12) if elsewhere else 1))
+    return bands
+
+
+def _observers(odds: WearerOdds) -> Page:
+    """Those with the same chances share a row, and the most dangerous come first."""
+    ranked = sorted(odds.observers, key=lambda one: (tuple(one.beliefs.values())[::-1], one.rolled), reverse=True)
+    ranked.sort(key=lambda one: -one.beliefs[Belief.SEEN_THROUGH] - one.beliefs[Belief.RECOGNISED])
+    alike = [list(same) for _, same in groupby(ranked, lambda one: (one.beliefs, one.rolled))]
+    rows = [
+        [
+            say(listed((one.name for one in same), most=2)),
+            *(say(percent(chance) if (chance := same[0].beliefs[belief]) else "", belief) for belief in BELIEFS),
+            say("" if same[0].rolled else "stands, with no new check", "quiet"),
+        ]
+        for same in alike[:MOST_ROWS]
+    ]
+    rest = sum(map(len, alike[MOST_ROWS:]))
+    more = [line(f"and {count(rest, 'less dangerous observer')}", "quiet", 1)] if rest else []
+    return [table(["Each alone", *(f"{ICONS[belief]} {belief}" for belief in BELIEFS), ""], rows), *more]
+
+
+def plan_page(plan: PlanOdds) -> Page:
+    verb = "lasts" if len(plan.wearers) == 1 else "all last"
+    scenes = [[say(one.name), bar(one.undetected), say(percent(one.breaks), "quiet")] for one in plan.scenes]
+    page: Page = [
+        line(f"{percent(plan.undetected)} that {listed(plan.wearers)} {verb} to the end.", "strong"),
+        line(),
+        Table(["Scene", "Undetected by its end", "Breaks here"], scenes),
+        line(),
+        *(line(text) for text in threats(plan)),
+    ]
+    if plan.advice:
+        advice = [
+            [say(one.advice), bar(one.undetected), say(gain(one.gain), "quiet")] for one in plan.advice[:MOST_ROWS]
+        ]
+        page += [*heading("Advice"), Table(["Each by itself", "Undetected", "Gain"], advice)]
+    return page + [line(f"! {note}", "note") for note in plan.notes]
+
+
+def threats(plan: PlanOdds) -> list[str]:
+    said = []
+    if scene := plan.weakest_scene:
+        said.append(f"It is most likely to break at {scene.name} ({percent(scene.chance)}).")
+    if observer := plan.worst_observer:
+        said.append(f"{observer.name} is the likeliest to see through ({percent(observer.chance)}).")
+    return said
+
+
+def gain(change: float) -> str:
+    return f"+{change * 100:.1f} points" if change >= 0.0005 else "slight"
+
+
+def table_page(odds: OddsTable, columns: int) -> Page:
+    """A heat map, in as many blocks as it takes to show `columns` at a time."""
+    against = "an observer's" if odds.crowd == 1 else f"{odds.crowd:,} observers'"
+    title = f"Per cent undetected: the wearer's {odds.wearer} down, {against} {odds.observer} across"
+    page: Page = [line(title, "strong")]
+    for start in range(0, len(odds.columns), columns):
+        shown = slice(start, start + columns)
+        page += [line(), line(" " * 5 + "".join(f"{rating:>4} " for rating in odds.columns[shown]), "quiet")]
+        for rating, chances in zip(odds.rows, odds.undetected, strict=True):
+            cells = [Span(f"{percent(chance, 0)[:-1]:>4} ", heat=chance) for chance in chances[shown]]
+            page.append(Line([*say(f"{rating:>4} ", "quiet"), *cells]))
+    return page
