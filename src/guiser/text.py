@@ -67,11 +67,14 @@ def tidy(number: float) -> float:
 
 
 def nearest(text: str, names: Iterable[str], cutoff: float = 0.6) -> list[str]:
-    from difflib import get_close_matches  # only mistakes pay for this import
+    from difflib import SequenceMatcher, get_close_matches  # only mistakes pay for this import
 
     spelled = {fold(name): name for name in names}
     typed = fold(text[: limits.NAME])
-    return [spelled[match] for match in get_close_matches(typed, spelled, cutoff=cutoff)]
+    close = get_close_matches(typed, spelled, n=len(spelled) or 1, cutoff=cutoff)
+    order = {name: place for place, name in enumerate(spelled)}  # equally close names keep their own order
+    close.sort(key=lambda name: (-SequenceMatcher(None, name, typed).ratio(), order[name]))
+    return [spelled[name] for name in close[:3]]
 
 
 def unknown(what: str, text: str, names: Iterable[str], otherwise: str = "") -> Refusal:

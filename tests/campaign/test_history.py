@@ -99,3 +99,12 @@ def test_an_accepted_undo_is_as_if_the_command_had_never_run(tmp_path_factory, a
         if other != number:
             act(replayed)
     assert (played.status(), played.cast()) == (replayed.status(), replayed.cast())
+
+
+@pytest.mark.parametrize("later", [lambda c: c.rename("Tom", "Duke"), lambda c: c.set("Ann", player="Kim")])
+def test_finding_no_disguise_depends_on_the_doff(nun, later):
+    nun.don("Ann", "Tom")
+    doffed = nun.doff("Ann")
+    later(nun)
+    with pytest.raises(Refusal, match="depend"):
+        nun.undo(doffed.number)

@@ -131,3 +131,25 @@ def test_a_repeated_request_rolls_once(nun):
     first = nun.once("tap").meet("Ann", "Tom", again=True)
     assert nun.once("tap").meet("Ann", "Tom", again=True) == first
     assert nun.log()[-1].number == first.number
+
+
+def test_an_alarm_before_any_check_is_no_look_at_the_disguise(nun):
+    nun.believe("Tom", "Ann", "suspicious")
+    assert rolls(nun, mods="shadows")
+    assert rolls(nun)
+
+
+def test_an_alarm_does_not_carry_a_margin_over_from_an_earlier_costume(nun):
+    rolls(nun)
+    nun.don("Ann", "Nun")
+    nun.believe("Tom", "Ann", "suspicious")
+    with pytest.raises(Refusal, match="meet"):
+        nun.follow_up("Ann", "Tom", "con-artist")
+
+
+def test_the_gm_hears_of_a_modifier_or_a_layer_that_went_unused(nun):
+    nun.add("Half", {"wits": 3, "scent": 60})
+    nun.set("Ann", {"wits": 3, "subterfuge": 1})
+    nun.don("Ann", system="wod")
+    unchecked, unused = nun.meet("Ann", "Half", mods="+30").notes
+    assert ("wod layer went unchecked by Half" in unchecked, "+30 went to the basis layer" in unused) == (True, True)

@@ -43,7 +43,7 @@ def test_finding_the_campaign(guiser):
     ("line", "message"),
     [("meet Ann", "meet --help"), ("met Ann Tom", "meet"), ("meet Ann Tom --dice ''", "need a d100 for Tom"),
      ("add Old Tom int=4", "quotes"), ("add int=4", "name first"), ("add Cy int=4 INT=5", "twice"),
-     ("add Cy --count many", "--count"), ("wait -5m", "--help"), ("new c", "--system"),
+     ("add Cy --count many", "--count"), ("wait -5m", "length of time"), ("new c", "--system"),
      ("new no/such --system wod", "folder")],
 )  # fmt: skip
 def test_errors_are_one_plain_line(nun, guiser, line, message):
@@ -57,7 +57,7 @@ def test_the_verdict_comes_first_and_a_crowd_is_one_table(nun, guiser):
     lines = guiser("meet Ann gate --mod shadows --dice '3" + " 90" * 19 + "'").splitlines()
     assert lines[0].startswith("Guard 1 sees through Ann (others: 19 fooled).")
     assert "margin 10 + shadows 25 = 35" in lines[2]
-    assert len(lines) <= 25
+    assert len([line for line in lines if line.startswith("  Guard")]) == 20
     assert max(len(line.rstrip()) for line in lines[:-1]) <= 80
     grid = guiser("status")
     assert all(text in grid for text in ("gate (20)", "1 seen-through", "19 fooled", "Guard 1"))
@@ -89,15 +89,24 @@ def test_help_lists_this_campaigns_modifiers(nun, guiser):
 @pytest.mark.parametrize(
     ("words", "offered"),
     [("meet Ann t", "Tom"), ("don Ann --mod no-mi", "no-mirror"), ("don Ann --as n", "Nun"), ("view ", "Sam"),
-     ("believe Tom Ann su", "suspicious"), ("event Ann me", "melee")],
+     ("believe Tom Ann su", "suspicious"), ("event Ann me", "melee"),
+     ("meet Ann Baron\\ O", "Baron Orlo"), ("meet Ann 'Baron O", "Baron Orlo"), ("set Tom int=5 con", "con-artist=")],
 )  # fmt: skip
 def test_names_complete(nun, guiser, words, offered):
-    env = {
-        "_GUISER_COMPLETE": "bash_complete",
-        "COMP_WORDS": f"guiser {words}",
-        "COMP_CWORD": str(words.count(" ") + 1),
-    }
-    assert guiser("", **env).split() == [f"plain,{offered}"]
+    nun.add("Baron Orlo")
+    assert guiser("", _GUISER_COMPLETE="bash_complete", COMP_LINE=f"guiser {words}").splitlines() == [offered]
+
+
+def test_a_crowd_of_pools_takes_one_line_each(new, guiser):
+    campaign = new("wod")
+    campaign.add("Stoe", {"wits": 4, "subterfuge": 2})
+    campaign.add("Guard", {"wits": 2, "subterfuge": 2}, count=20, groups="gate")
+    campaign.knows("Guard 3", "Detective", "familiar")
+    campaign.don("Stoe", "Detective")
+    lines = guiser("meet Stoe gate").splitlines()
+    assert len([line for line in lines if line.startswith("  Guard")]) == 20
+    assert max(len(line.rstrip()) for line in lines[1:-1]) <= 80
+    assert guiser("log 6").count("Dice: ") == 20
 
 
 def test_a_terminal_asks_for_dice_one_roll_at_a_time(new, guiser):

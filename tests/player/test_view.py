@@ -18,7 +18,7 @@ def test_a_player_learns_an_impression_and_nothing_of_a_meeting(nun):
 def test_undo_retracts_and_redo_tells_again(nun):
     nun.tell("Sam", "The butler did it.")
     assert "Sam had already been told" in nun.undo().notes[0]
-    assert texts(nun)[1:] == ["The GM took back a message."]
+    assert texts(nun)[1:] == ["The GM took something back."]
     nun.redo()
     assert texts(nun)[-1] == "The butler did it."
     nun.undo()
@@ -50,6 +50,7 @@ def test_a_disguised_observer_keeps_their_own_secret(nun):
     nun.add("Assassin", {"disguise": 50, "int": 50})
     nun.don("Assassin", "Maid")
     nun.meet("Ann", "Assassin")
+    nun.doff("Assassin")
     assert nun.reveal("Sam").text.startswith('"Maid" met Ann')
 
 
@@ -60,3 +61,17 @@ def test_the_view_follows_a_rename_and_a_change_of_player(nun):
     assert (nun.view("Sam").wearing, nun.view("Kim").wearing[0].persona) == ([], "Nun")
     nun.doff("Anna")
     assert nun.view("Kim").wearing == []
+
+
+def test_giving_a_character_to_the_wrong_player_can_be_taken_back_whole(nun):
+    nun.add("Spy", {"disguise": 50})
+    nun.don("Spy", "Innkeeper")
+    nun.set("Spy", player="Sam")
+    nun.undo()
+    assert "Spy" not in str(nun.view("Sam"))
+
+
+def test_a_nose_is_told_of_the_face_that_it_saw(nun):
+    nun.add("Dog", {"scent": 60}, player="Kim")
+    nun.meet("Ann", "Dog")
+    assert nun.reveal("Kim").text.startswith('Dog met "Nun"')

@@ -10,8 +10,9 @@ from msgspec import json
 
 from guiser.campaign.cast import Character
 from guiser.campaign.reports import Checked, Disguised, Faced, Tried
-from guiser.campaign.state import STRANGER, Layer, State
+from guiser.campaign.state import Layer, State
 from guiser.player import Notice
+from guiser.rules import STRANGER
 from guiser.text import fold, quote
 
 
@@ -55,7 +56,8 @@ def revealed(state: State, player: str, rolls: Iterable[Disguised | Faced]) -> s
     lines = []
     for roll in rolls:
         own = plays(state, player, roll.wearer_id)
-        who = f"{roll.wearer} as {quote(roll.persona)}" if own else quote(roll.persona)
+        face = quote(roll.wearer_as if isinstance(roll, Faced) else roll.persona)
+        who = f"{roll.wearer} as {face}" if own else face
         what = f"The roll for {who}" if isinstance(roll, Disguised) else f"{_observer(state, player, roll)} met {who}"
         if isinstance(roll, Checked):
             what += f" ({roll.belief})"
@@ -71,8 +73,7 @@ def retract(state: State, entry: int) -> list[str]:
     """Withdraw what an entry sent. The words go too, in case they went to the wrong player."""
     sent = [(number, json.decode(body, type=Notice)) for number, body in state.notices.sent_by(entry)]
     for number, notice in sent:
-        what = "a message." if notice.kind in ("told", "revealed") else f"this: {notice.text}"
-        _send(state, Notice(notice.player, "retracted", f"The GM took back {what}", retracts=number))
+        _send(state, Notice(notice.player, "retracted", "The GM took something back.", retracts=number))
     return list(dict.fromkeys(notice.player for _, notice in sent))
 
 
@@ -89,13 +90,8 @@ def plays(state: State, player: str, character: int) -> bool:
 
 
 def _observer(state: State, player: str, roll: Faced) -> str:
-    """An observer who is in disguise has a secret too."""
-    observer = state.cast.by_id.get(roll.observer_id)
-    if observer and not plays(state, player, observer.id):
-        for layer in state.layers(observer):
-            if layer.donned and not state.books.get(layer.system).info.every_meeting:
-                return quote(layer.persona)
-    return roll.observer
+    """An observer who was in disguise has a secret too."""
+    return roll.observer if not roll.observer_as or plays(state, player, roll.observer_id) else quote(roll.observer_as)
 
 
 def _send(state: State, notice: Notice) -> None:

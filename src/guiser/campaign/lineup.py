@@ -73,6 +73,19 @@ def circumstances(
     return given
 
 
+def unused(given: Circumstances, checked: set[str]) -> list[str]:
+    """A note for each modifier that went only to layers which nobody here checks."""
+    mods = {system: given.mods[system] + given.observer_mods[system] for system in given.mods}
+    used = {mod.name for system in checked for mod in mods[system] if mod.name}
+    return [
+        f"{mod.name or format(mod.value, '+')} went to the {system} layer, which nobody here checks."
+        + ("" if mod.name else " --system sends a number to another.")
+        for system in mods.keys() - checked
+        for mod in mods[system]
+        if mod.name not in used
+    ]
+
+
 def line_up(
     state: State,
     wearer: Character,
@@ -90,7 +103,9 @@ def line_up(
     pairings = []
     for observer, *tries in zip(observers, *columns, strict=True):
         if not (able := [pairing for pairing in tries if isinstance(pairing, Pairing)]):
-            if not any(layer.donned or layer.system == state.books.own_id for layer in layers):
+            own = state.books.get()
+            unworn = all(layer.system != own.info.id for layer in layers)
+            if unworn and (can_check(own, observer) or not any(layer.donned for layer in layers)):
                 raise Refusal(f"{wearer.name} wears no disguise for {observer.name} to check. Put one on with don.")
             raise MissingStat(observer.name, tries[0])
         pairings += able

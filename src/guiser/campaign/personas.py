@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
-from guiser.campaign.state import STRANGER, State
+from guiser.campaign.state import State
 from guiser.errors import Refusal
+from guiser.rules import STRANGER
 from guiser.rules.beliefs import Memory
 from guiser.store.facts import Key
 from guiser.text import fold, listed, nearest, quote
@@ -41,6 +42,6 @@ def rename_persona(state: State, old: str, new: str) -> None:
             move(("belief", wearer.id, was), ("belief", wearer.id, now), Memory)
             state.facts.put(("persona", was, wearer.id), None)
             state.note_persona(wearer, new)
-            for layer in state.layers(wearer):
-                if fold(layer.persona) == was:
+            for layer in state.exposed(wearer):
+                if layer.donned and fold(layer.persona) == was:
                     state.put_layer(wearer, layer.system, replace(layer, persona=new))

@@ -2,7 +2,8 @@
 
 from guiser.campaign.cast import Character
 from guiser.campaign.lineup import Pairing
-from guiser.campaign.state import STRANGER, State, beliefs_about
+from guiser.campaign.state import Layer, State, beliefs_about
+from guiser.rules import STRANGER
 from guiser.rules.beliefs import DETECTED, Belief, Memory
 from guiser.text import fold, listed, quote
 
@@ -24,4 +25,15 @@ def reminders(state: State, wearer: Character, pairings: list[Pairing]) -> list[
                 saw = {int(observer) for (observer,), memory in held if memory.belief in DETECTED}
                 if wary := [each.observer.name for each in here if each.observer.id in saw]:
                     notes.append(f"{listed(wary)} saw through {other.name} as {quote(layer.persona)} too.")
+    return notes
+
+
+def passed_over(state: State, layers: list[Layer], pairings: list[Pairing]) -> list[str]:
+    """Observers who have only some of the stats for a layer were probably meant to check it."""
+    notes, observers = [], {pairing.observer.id: pairing.observer for pairing in pairings}
+    for layer in layers:
+        checking = {pairing.observer.id for pairing in pairings if pairing.layer is layer}
+        needed = {stat.name for stat in state.books.get(layer.system).info.stats if "observer" in stat.of}
+        if partly := [one.name for one in observers.values() if one.id not in checking and needed & one.stats.keys()]:
+            notes.append(f"The {layer.system} layer went unchecked by {listed(partly)}, for want of a stat.")
     return notes

@@ -57,6 +57,8 @@ class Faced(Struct, kw_only=True):
     observer_id: int
     system: str
     persona: str
+    wearer_as: str  # the personas that onlookers saw then, for naming them to other people's players
+    observer_as: str | None
     summary: str
     details: Details = {}
     wearer_terms: tuple[Term, ...] = ()

@@ -14,7 +14,7 @@ from guiser import systems
 from guiser.campaign.cast import Cast, Character
 from guiser.campaign.rulebooks import Game, Rulebooks
 from guiser.dice import Cup
-from guiser.rules import Mods
+from guiser.rules import STRANGER, Mods
 from guiser.rules.beliefs import Memory
 from guiser.rules.encounter import Guise
 from guiser.store.facts import Facts, Key
@@ -23,7 +23,6 @@ from guiser.store.notices import Notices
 from guiser.text import fold
 
 T = TypeVar("T")
-STRANGER = "a stranger"
 
 
 class Layer(Struct, frozen=True, omit_defaults=True):
@@ -83,12 +82,22 @@ class State:
         layers = {layer.system: layer for layer in self.layers(wearer)}
         for system in systems.EVER_PRESENT:
             layers.setdefault(system, Layer(system, systems.load(system)().bare()))
-        for system in layers:
             self.facts.touch(("layer", wearer.id, system))
+        self.facts.touch_all(("layer", wearer.id))
         return list(layers.values())
 
     def layer(self, wearer: Character, game: Game) -> Layer | None:
         return next((layer for layer in self.exposed(wearer) if layer.system == game.info.id), None)
+
+    @cached_property
+    def faces(self) -> dict[int, str]:
+        """The persona that onlookers see, for each character who shows one. No layer under a face is seen."""
+        layers = sorted(self.facts.scan(("layer",), Layer), key=lambda found: found[1].donned)
+        return {
+            int(wearer): layer.persona
+            for (wearer, system), layer in layers
+            if system not in systems.EVER_PRESENT and (layer.ends is None or self.now < layer.ends)
+        }
 
     def put_layer(self, wearer: Character, system: str, layer: Layer | None) -> None:
         nothing = layer is None or (not layer.donned and layer.state == self.books.get(system).bare())

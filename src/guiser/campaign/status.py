@@ -3,8 +3,8 @@
 from msgspec import Struct
 
 from guiser.campaign.cast import Character
-from guiser.campaign.state import STRANGER, Layer, State, beliefs_about
-from guiser.rules import Details
+from guiser.campaign.state import Layer, State, beliefs_about
+from guiser.rules import STRANGER, Details
 from guiser.rules.beliefs import TAKEN_IN, Belief, Memory
 from guiser.rules.encounter import is_due
 from guiser.text import fold

@@ -34,6 +34,9 @@ def verdict_line(checks: list[Checked]) -> str:
         for observers, wearers in alike.items()
     ]
     rest = Counter(held for held in worst.values() if held is not belief)
-    others = ", ".join(f"{rest[held]} {held}" for held in reversed(BELIEFS) if rest[held])
+    others = ", ".join(
+        f"{rest[held]} {held}".replace("vouches", "vouching") for held in reversed(BELIEFS) if rest[held]
+    )
     more = [count(len(clauses) - 3, "more wearer") + " likewise"] if len(clauses) > 3 else []
-    return "; ".join(clauses[:3] + more) + (f" (others: {others})." if others else ".")
+    label = "others" if len({check.wearer for check in checks}) == 1 else "other pairs"
+    return "; ".join(clauses[:3] + more) + (f" ({label}: {others})." if others else ".")

@@ -1,6 +1,7 @@
 """The command line. It parses, calls the public API and draws what comes back."""
 
 import io
+import os
 import sys
 from collections.abc import Sequence
 
@@ -17,6 +18,10 @@ for title, module in SECTIONS.items():
 
 
 def main(args: Sequence[str] | None = None) -> None:
+    if "_GUISER_COMPLETE" in os.environ:
+        from guiser.cli.bash import QuotingBash
+
+        click.shell_completion.add_completion_class(QuotingBash)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a name must not crash a console that cannot show it
             stream.reconfigure(errors="replace")

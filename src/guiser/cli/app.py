@@ -125,9 +125,11 @@ class Command(click.Command):
 
 
 def command(
-    *examples: str, name: str | None = None, phases: Sequence[Phase] = ()
+    *examples: str, name: str | None = None, phases: Sequence[Phase] = (), dashes: bool = False
 ) -> Callable[[Callable[..., None]], Command]:
-    return click.command(name, cls=Command, examples=examples, phases=phases)
+    """With `dashes`, an argument may start with one."""
+    settings = {"ignore_unknown_options": dashes}
+    return click.command(name, cls=Command, examples=examples, phases=phases, context_settings=settings)
 
 
 class App(click.Group):

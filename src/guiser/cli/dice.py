@@ -31,7 +31,9 @@ def rolling(run: Callable[[str | None], R], typed: tuple[str, ...], ask: bool) -
         except NeedDice as need:
             if not (ask or sys.stdin.isatty()):
                 raise
-            prompt = printable(f"Roll {need.wanted}, or Enter to have the rest rolled")
+            prompt = printable(f"Roll {need.wanted}")
+            if len(answers) == 1:
+                click.echo("Type the faces, or just Enter to have the rest rolled.", err=True)
         except BadDice as slip:
             if len(answers) == 1:
                 raise

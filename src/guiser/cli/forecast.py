@@ -95,7 +95,7 @@ def plan(file: str) -> None:
     show(answer, lambda: plan_page(answer))
 
 
-@command("table", "table 40..120:20 30..90:10 --crowd 5 --csv", phases=["don", "meet", "observer"])
+@command("table", "table 40..120:20 30..90:10 --crowd 5 --csv", dashes=True, phases=["don", "meet", "observer"])
 @click.argument("wearer", metavar="[WEARER_RANGE]", required=False)
 @click.argument("observer", metavar="[OBSERVER_RANGE]", required=False)
 @prep
@@ -108,7 +108,7 @@ def plan(file: str) -> None:
 def table(as_csv: bool, rules: tuple[str, ...], **how: Any) -> None:
     """Show a heat map of the odds over two ranges.
 
-    A range is LOW..HIGH or LOW..HIGH:STEP. Put -- before one that starts below 0.
+    A range is LOW..HIGH or LOW..HIGH:STEP.
     """
     with any_campaign(how["system"], rules) as game:
         answer = game.table(**how)

@@ -84,7 +84,7 @@ def event(wearer: str, what: str, system: str | None) -> None:
     report(campaign().event(wearer, what, system=system))
 
 
-@command("wait 90m", "wait 2 hours", "wait 1d12h")
+@command("wait 90m", "wait 2 hours", "wait 1d12h", dashes=True)
 @click.argument("time", nargs=-1, required=True)
 def wait(time: tuple[str, ...]) -> None:
     """Move the game clock, and see what falls due."""

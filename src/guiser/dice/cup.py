@@ -82,9 +82,10 @@ class Cup:
             return 100
         if _FACE.fullmatch(word) and int(word) in possible:
             return int(word)
+        zero = "; a die that shows 0 has rolled 10" if (word, possible[-1]) == ("0", 10) else ""
         raise BadDice(
             f"{quote(word)} is not a face of the {name} for {self._who}. "
-            f"Type {possible[0]} to {possible[-1]}{self._or_shortcut()}."
+            f"Type {possible[0]} to {possible[-1]}{self._or_shortcut()}{zero}."
         )
 
     def _or_shortcut(self) -> str:

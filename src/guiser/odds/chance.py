@@ -29,4 +29,4 @@ def every(chances: ArrayLike) -> Chances:
 
 def mix(weights: ArrayLike, chances: Chances) -> Chances:
     """The mean along the first axis, whose entries have these weights, all above 0."""
-    return held(np.tensordot(weights, chances, 1), chances.any(axis=0), (chances < 1).any(axis=0))
+    return held(np.tensordot(np.asarray(weights), chances, 1), chances.any(axis=0), (chances < 1).any(axis=0))

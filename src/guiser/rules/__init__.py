@@ -4,9 +4,10 @@ from guiser.rules.beliefs import Belief
 from guiser.rules.check import Check, Judge, Result, Side, Stance, Verdict
 from guiser.rules.info import Info, Role, read_info
 from guiser.rules.modifiers import Happening, Mod, Mods, Term, named, stack, total
-from guiser.rules.system import Account, Attempt, Condition, Details, Donning, FollowUp, Scene, Sheet, System
+from guiser.rules.system import STRANGER, Account, Attempt, Condition, Details, Donning, FollowUp, Scene, Sheet, System
 
 __all__ = [
+    "STRANGER",
     "Account",
     "Attempt",
     "Belief",

@@ -28,6 +28,7 @@ class Look(Struct, frozen=True):
     edge: int  # the net modifier, positive when it helps the wearer
     scrutiny: frozenset[str]
     at: int
+    assumed: bool = False  # it stands in for the GM's word, and no check was made with it
 
 
 class Memory(Struct, frozen=True, omit_defaults=True):
@@ -58,6 +59,6 @@ def why_check(memory: Memory | None, look: Look, *, due: bool = False) -> str | 
 
 def best_look(memory: Memory | None, look: Look) -> Look:
     """What to remember after a check made with `look`."""
-    if memory is None or memory.look.donned != look.donned:
+    if memory is None or memory.look.assumed or memory.look.donned != look.donned:
         return look
     return Look(look.donned, min(look.edge, memory.look.edge), look.scrutiny | memory.look.scrutiny, look.at)

@@ -91,4 +91,6 @@ class Check(Struct, frozen=True):
                 return Result(verdict, mine, theirs, ties)
             if self.shared:
                 raise ValueError(f"{self.judge} left a shared roll tied")
+            if not ties:
+                wearer, observer = f"{wearer}, after a tie", f"{observer}, after a tie"
             ties += 1

@@ -89,6 +89,7 @@ class Info(Table, frozen=True):
     table: dict[Role, Axis]
     credit: str = ""
     noun: str = "disguise"
+    knows: tuple[Literal["wearer", "persona"], ...] = ()  # whom it matters that an observer knows
     tags: tuple[str, ...] = ()  # those that its rules look for on a character
     modifiers: tuple[Modifier, ...] = ()
     events: tuple[Event, ...] = ()

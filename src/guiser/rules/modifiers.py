@@ -64,7 +64,7 @@ def read_named(modifier: Modifier, text: str) -> Mod:
     if not given and modifier.bare is not None:
         typed = str(modifier.bare)
     amount = _amount(name, typed, modifier.range, modifier.decimals)
-    label = name if modifier.per in (1, -1) else f"{name}={amount}"
+    label = name if modifier.per in (1, -1) else f"{name} ({amount})"
     return Mod(label, round(amount * modifier.per), name, modifier.kind)
 
 

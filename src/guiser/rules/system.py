@@ -11,6 +11,8 @@ from guiser.rules.check import Check, Result, Side, Stance
 from guiser.rules.info import Info, Modifier, Phase, Role, Setting
 from guiser.rules.modifiers import Happening, Mods, Term
 
+STRANGER = "a stranger"  # the persona when none is named
+
 Details = dict[str, float | str | None]
 State = TypeVar("State", bound=Struct)
 

@@ -20,6 +20,10 @@ def spell(key: Key) -> str:
     return _JOINT.join(map(str, key))
 
 
+def _under(prefix: Key) -> tuple[str, str]:
+    return spell(prefix) + _JOINT, spell(prefix) + chr(ord(_JOINT) + 1)
+
+
 class Facts:
     """Facts as one entry sees them. It notes each that is touched, which is how undo knows what depends on what."""
 
@@ -35,6 +39,11 @@ class Facts:
         start = spell(prefix) + _JOINT
         self.touched.update([f"{start}{one}" for one in ids])
 
+    def touch_all(self, prefix: Key) -> None:
+        """Deleted facts too: finding nothing there depends on whatever deleted it."""
+        rows = self._db.execute("SELECT DISTINCT fact FROM changes WHERE fact >= ? AND fact < ?", _under(prefix))
+        self.touched.update(fact for (fact,) in rows)
+
     def get(self, key: Key, kind: type[T]) -> T | None:
         self.touch(key)
         return self.peek(key, kind)
@@ -47,10 +56,10 @@ class Facts:
 
     def scan(self, prefix: Key, kind: type[T]) -> Iterator[tuple[list[str], T]]:
         """Every fact under `prefix`, with the rest of its key. Scanning touches none of them."""
-        start = spell(prefix) + _JOINT
+        start, end = _under(prefix)
         rows = self._db.execute(
             f"SELECT fact, value, max(entry) FROM changes WHERE fact >= ? AND fact < ? AND {_LIVE} GROUP BY fact",
-            (start, start[:-1] + chr(ord(_JOINT) + 1)),
+            (start, end),
         ).fetchall()
         decode = json.Decoder(kind).decode
         return ((fact[len(start) :].split(_JOINT), decode(value)) for fact, value, _ in rows if value is not None)

@@ -1,6 +1,6 @@
 """What a command did: the verdict first, then the working."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 
 from guiser import limits
@@ -17,24 +17,25 @@ from guiser.campaign.reports import (
     Told,
     Tried,
 )
-from guiser.campaign.state import STRANGER
 from guiser.dice import Roll
 from guiser.gametime import duration
-from guiser.rules import Belief, Term, total
+from guiser.rules import STRANGER, Belief, Term, total
 from guiser.rules.beliefs import BELIEFS, ROUTINE
 from guiser.text import count, quote
 from guiser.wording.page import Line, Page, Phrase, Tone, badge, line, say, table
 
+CELL = 16  # the widest working or dice in a table
 
-def report_page(report: Report) -> Page:
+
+def report_page(report: Report, *, whole: bool = False) -> Page:
     page: Page = [Line([*say(report.summary, _tone(report)), *say(f"  #{report.number}", "quiet")])]
     match report:
         case Donned():
             page += _donned(report.wearers)
         case Met():
-            page += _faced(report.checks)
+            page += _faced(report.checks, report.number, whole=whole)
         case FollowedUp():
-            page += _faced(report.attempts)
+            page += _faced(report.attempts, report.number, whole=whole)
         case Changed():
             page += [line(change.summary, "note" if change.due else "plain", 1) for change in report.changes]
         case Told() if quote(report.text) not in report.summary or len(report.text) > limits.NAME:
@@ -60,15 +61,21 @@ def log_page(entries: list[Entry]) -> Page:
 
 def entry_page(entry: Entry) -> Page:
     undone = ", since undone" if entry.undone else ""
-    return [line(f"{entry.command} at {duration(entry.clock)}{undone}", "quiet"), *report_page(entry.report)]
+    return [
+        line(f"{entry.command} at {duration(entry.clock)}{undone}", "quiet"),
+        *report_page(entry.report, whole=True),
+    ]
 
 
 def working(terms: Sequence[Term]) -> str:
     """`disguise 78 + shadows 25 − rushed 2 = 101`."""
     if not terms:
         return ""
-    first = f"{terms[0].label} {terms[0].value}"
-    return first if len(terms) == 1 else f"{first} {_signed(terms[1:])} = {total(terms)}"
+    first, *rest = terms
+    added = [f" {'−' if term.value < 0 else '+'} {term.label} {abs(term.value)}" for term in rest if term.value]
+    others = ", ".join(term.label for term in rest if not term.value)
+    summed = f"{''.join(added)} = {total(terms)}" if added else ""
+    return f"{first.label} {first.value}{summed}" + (f" ({others})" if others else "")
 
 
 def dice(rolls: Sequence[Roll]) -> str:
@@ -77,13 +84,6 @@ def dice(rolls: Sequence[Roll]) -> str:
 
 def wearing(wearer: str, persona: str) -> str:
     return wearer if persona == STRANGER else f"{wearer} as {quote(persona)}"
-
-
-def _signed(terms: Iterable[Term]) -> str:
-    return " ".join(
-        f"{'−' if term.value < 0 else '+'} {term.label} {abs(term.value)}" if term.value else f"+ {term.label} 0"
-        for term in terms
-    )
 
 
 def _typed(rolls: Sequence[Roll]) -> str:
@@ -122,7 +122,7 @@ def _donned(wearers: list[Disguised]) -> Page:
     )
 
 
-def _faced(everything: Sequence[Faced]) -> Page:
+def _faced(everything: Sequence[Faced], number: int, *, whole: bool) -> Page:
     layers: dict[tuple[str, str], list[Faced]] = {}
     for faced in everything:
         layers.setdefault((faced.wearer, faced.system), []).append(faced)
@@ -131,39 +131,58 @@ def _faced(everything: Sequence[Faced]) -> Page:
     for (wearer, system), checks in layers.items():
         who = wearing(wearer, checks[0].persona) + (f" ({system})" if several_games else "")
         if len(everything) == 1:
-            [one] = checks
-            return _labelled(
-                (who, working(one.wearer_terms)),
-                (one.observer, working(one.observer_terms)),
-                ("Dice", dice(one.rolls)),
-                ("Result", _result(one)),
-                ("Checks again", _reason(one)),
-            )
-        rolled = [check.wearer_terms for check in checks if check.wearer_terms]
-        common = [term for term in rolled[0] if all(term in terms for terms in rolled)] if rolled else []
-        reasons = {_reason(check) for check in checks if check.wearer_terms}
-        shared_reason = reasons.pop() if len(reasons) == 1 else ""
-        rows = [_row(check, common, shared_reason) for check in checks]
-        page += [line(), Line([*say(who, "strong"), *say(f": {working(common)}" if common else "")])]
-        page += _labelled(("Checks again", shared_reason))
-        thrown = "Dice" + _typed([roll for check in checks for roll in check.rolls])
-        page.append(table(["Observer", "Verdict", "Brings", "Wearer", thrown, "Result", "Checks again"], rows))
+            return _in_full(who, checks[0])
+        if whole:
+            for check in checks:
+                page += [line(), Line([*say(f"{check.observer}  ", "strong"), *_verdict(check)]), *_in_full(who, check)]
+        else:
+            page += [line(), *_crowd(who, checks, number)]
     return page
 
 
-def _row(faced: Faced, common: list[Term], shared_reason: str) -> list[Phrase]:
-    verdict = badge(faced.belief) if isinstance(faced, Checked) else []
-    if isinstance(faced, Tried):
-        verdict = say("worked", Belief.FOOLED) if faced.worked else say("failed", Belief.SEEN_THROUGH)
-    return [
-        say(faced.observer),
-        verdict,
-        say(working(faced.observer_terms)),
-        say(_signed(term for term in faced.wearer_terms if term not in common)),
-        say(" / ".join(map(str, faced.rolls)), "quiet"),
-        say(_result(faced), "plain" if faced.wearer_terms or faced.observer_terms else "quiet"),
-        say("" if shared_reason else _reason(faced), "quiet"),
+def _in_full(who: str, faced: Faced) -> Page:
+    return _labelled(
+        (who, working(faced.wearer_terms)),
+        (faced.observer, working(faced.observer_terms)),
+        ("Dice", dice(faced.rolls)),
+        ("Result", _result(faced)),
+        ("Checks again", _reason(faced)),
+    )
+
+
+def _crowd(who: str, checks: list[Faced], number: int) -> Page:
+    """One line an observer. What they share is said once, and what would not fit is left to the log."""
+    made = [check for check in checks if check.wearer_terms or check.observer_terms]
+    common = [term for term in made[0].wearer_terms if all(term in one.wearer_terms for one in made)] if made else []
+    brings, faces = [working(one.observer_terms) for one in checks], [" / ".join(map(str, one.rolls)) for one in checks]
+    alike, reasons = {working(one.observer_terms) for one in made}, {_reason(one) for one in made}
+    shared, reason = (texts.pop() if len(texts) == 1 < len(made) else "" for texts in (alike, reasons))
+    too_wide = max(map(len, faces)) > CELL or (not shared and max(map(len, brings)) > CELL)
+    rows = [
+        [
+            say(one.observer),
+            _verdict(one),
+            say("" if shared else text if len(text) <= CELL else str(total(one.observer_terms))),
+            say(" ".join(f"{t.value:+} {t.label}" for t in one.wearer_terms if t not in common)),
+            say("" if too_wide else thrown, "quiet"),
+            say(_result(one), "plain" if one.wearer_terms or one.observer_terms else "quiet"),
+            say("" if reason else _reason(one), "quiet"),
+        ]
+        for one, text, thrown in zip(checks, brings, faces, strict=True)
     ]
+    typed = _typed([roll for one in checks for roll in one.rolls])
+    return [
+        Line([*say(who, "strong"), *say(f": {working(common)}" if common else "")]),
+        *_labelled(("Each observer", shared), ("Checks again", reason)),
+        table(["Observer", "Verdict", "Brings", "Wearer", f"Dice{typed}", "Result", "Checks again"], rows),
+        *([line(f"Every die{typed} and sum is in log {number}.", "quiet", 1)] if too_wide else []),
+    ]
+
+
+def _verdict(faced: Faced) -> Phrase:
+    if isinstance(faced, Tried):
+        return say("worked", Belief.FOOLED) if faced.worked else say("failed", Belief.SEEN_THROUGH)
+    return badge(faced.belief) if isinstance(faced, Checked) else []
 
 
 def _result(faced: Faced) -> str:

@@ -2,9 +2,9 @@
 
 from collections import Counter
 
-from guiser.campaign.state import STRANGER
 from guiser.campaign.status import Disguise, Persona, Status
 from guiser.gametime import duration
+from guiser.rules import STRANGER
 from guiser.rules.beliefs import BELIEFS, TAKEN_IN, Belief
 from guiser.text import listed
 from guiser.wording.page import Line, Page, Phrase, Table, badge, joined, line, say
@@ -57,11 +57,12 @@ def condition_line(wearer: str, disguise: Disguise, clock: int) -> Line:
 
 
 def title(wearer: str, persona: Persona, own_system: str, joint: str = " ") -> str:
+    named = persona.persona != STRANGER
     parts = [
         wearer,
-        "" if persona.persona == STRANGER else f"as {persona.persona}",
+        f"as {persona.persona}" if named else "",
         "" if persona.system == own_system else f"({persona.system})",
-        "" if isinstance(persona, Disguise) and persona.worn else "(not worn)",
+        "" if isinstance(persona, Disguise) and persona.worn else "(not worn now)" if named else "(nothing on)",
     ]
     return joint.join(filter(None, parts))
 

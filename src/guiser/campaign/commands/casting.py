@@ -122,6 +122,11 @@ def knows(state: State, observer: str, whom: str, level: str) -> Done:
     if not in_cast:
         notes = near_miss(state, names[0])
         state.note_persona(None, names[0])
+    info = state.books.get().info
+    if "persona" not in info.knows and not in_cast:
+        notes.append(f"In {info.title}, knowing a persona has no number. It counts only for a layer of another game.")
+    elif info.knows == ("persona",) and in_cast:
+        notes.append(f"In {info.title} this counts when someone is disguised as {listed(names, 'or')}.")
     for one in observers:
         for name in names:
             state.facts.put(("knows", fold(name), one.id), None if level == FORGET else level)

@@ -58,9 +58,9 @@ def event(state: State, wearer: str, what: str, *, system: str | None = None) ->
                     changes.append(_change(state, one, old, new))
     who = listed(one.name for one in wearers)
     if name_of(what) not in known:
-        raise unknown("event", what.partition("=")[0], known, f"Nothing that {who} has on knows any events.")
+        raise unknown("event", what.partition("=")[0], known, f"Nothing worn by {who} knows any events.")
     if not changes:
-        raise Refusal(f"{name_of(what)} affects nothing that {who} has on. See status for what is worn.")
+        raise Refusal(f"{name_of(what)} affects nothing worn by {who}. See status for what is worn.")
     return Changed(summary=f"{who}: {' '.join(what.split())}.", clock=state.now, changes=changes)
 
 

@@ -35,6 +35,8 @@ def follow_up(
                 observer_id=mark.id,
                 system=layer.system,
                 persona=layer.persona,
+                wearer_as=state.faces[one.id],
+                observer_as=state.faces.get(mark.id),
                 skill=skill,
                 worked=result.worked,
                 summary=result.summary,

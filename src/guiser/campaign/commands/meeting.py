@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from guiser.campaign import lineup
 from guiser.campaign.cast import Character
 from guiser.campaign.lineup import Pairing
-from guiser.campaign.reminders import reminders
+from guiser.campaign.reminders import passed_over, reminders
 from guiser.campaign.reports import Checked, Met
 from guiser.campaign.state import State
 from guiser.campaign.verdict import verdict_line
@@ -50,9 +50,10 @@ def meet(
         meeting = Meeting(state, one, cup)
         meeting.run(speakers)
         checks += meeting.checks
-        notes += meeting.notes + reminders(state, one, pairings)
+        notes += meeting.notes + reminders(state, one, pairings) + passed_over(state, layers[one.id], pairings)
         burned += [one] if meeting.burned else []
     cup.finish("Every result here already stands; --again forces a new check." if checks else "")
+    notes += lineup.unused(given, {check.system for check in checks})
     rolled = Counter(check.wearer_id for check in checks if check.rolls)
     if not as_one and max(map(len, squads)) >= LARGE_GROUP <= max(rolled.values(), default=0):
         notes.append("Enough separate checks catch anyone: --as-one lets each group's sharpest check for all.")
@@ -113,6 +114,9 @@ class Meeting:
         due = [other for other in others if other.encounter.reason]
         for other in due:
             self._remember(other, belief, carry)
+        knew = [other.observer.name for other in due if other.memory and other.memory.belief in DETECTED]
+        if knew and belief not in DETECTED:
+            self.notes.append(f"{listed(knew)} had seen through {self._wearer.name}; the group's result replaces that.")
         return len(due)
 
     def _burn(self, pairing: Pairing, unmet: list[tuple[Pairing, list[Pairing]]]) -> None:
@@ -150,6 +154,8 @@ class Meeting:
             observer_id=pairing.observer.id,
             system=pairing.layer.system,
             persona=pairing.layer.persona,
+            wearer_as=self._state.faces.get(self._wearer.id, pairing.layer.persona),
+            observer_as=self._state.faces.get(pairing.observer.id),
             belief=belief,
             summary=summary,
         )

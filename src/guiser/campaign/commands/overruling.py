@@ -14,7 +14,7 @@ from guiser.campaign.reports import Done
 from guiser.campaign.rulebooks import Game
 from guiser.campaign.state import Layer, State
 from guiser.errors import MissingStat, Refusal
-from guiser.rules.beliefs import BELIEFS, Belief, Look, Memory
+from guiser.rules.beliefs import BELIEFS, DETECTED, Belief, Look, Memory
 from guiser.rules.encounter import encounter
 from guiser.text import choose, clean_name, fold, listed, quote, slug, unknown
 
@@ -38,8 +38,9 @@ def believe(
             if mind.id == one.id:
                 continue
             old = state.memory(mind, one, layer)
-            look = old.look if old and old.look.donned == layer.donned else _plain_look(state, one, layer, mind)
-            carry = old.carry if old else None
+            checked = old is not None and old.look.donned == layer.donned
+            look = old.look if old and checked else replace(_plain_look(state, one, layer, mind), assumed=True)
+            carry = old.carry if old and (checked or old.belief in DETECTED) else None
             new = None if word == FORGET else Memory(Belief(word), replace(look, at=state.now), carry, True)
             state.remember(mind, one, layer, new)
     who, whom = listed(one.name for one in observers), listed(one.name for one in wearers)

@@ -5,10 +5,10 @@ from guiser.campaign.commands.clock import advance
 from guiser.campaign.personas import near_miss
 from guiser.campaign.reports import Disguised, Done, Donned
 from guiser.campaign.rulebooks import read_own_mods
-from guiser.campaign.state import STRANGER, Layer, State
+from guiser.campaign.state import Layer, State
 from guiser.errors import Refusal
 from guiser.gametime import duration
-from guiser.rules import Attempt
+from guiser.rules import STRANGER, Attempt
 from guiser.text import Names, clean_name, listed, quote
 
 

@@ -11,9 +11,9 @@ from guiser.campaign.forecast import sketch
 from guiser.campaign.forecast.outfit import Outfit, as_they_are, put_on
 from guiser.campaign.lineup import Pairing
 from guiser.campaign.rulebooks import Game, read_own_mods
-from guiser.campaign.state import STRANGER, State
+from guiser.campaign.state import State
 from guiser.errors import Refusal
-from guiser.rules import Belief, Term, stack
+from guiser.rules import STRANGER, Belief, Term, stack
 from guiser.text import Names, choose, clean_name
 
 if TYPE_CHECKING:
@@ -98,6 +98,7 @@ def odds(
         line = lineup.line_up(state, outfit.wearer, outfit.layers, present, scene, again=again, on_record=not given)
         answers.append(_answer(state, outfit, _speakers(outfit, line, squads) if as_one else line, scene))
     notes = [note for outfit in outfits for note in outfit.notes]
+    notes += lineup.unused(scene, {layer.system for answer in answers for layer in answer.layers})
     return Odds(float(every([answer.undetected for answer in answers])), given, answers, notes)
 
 

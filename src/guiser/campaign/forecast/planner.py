@@ -12,13 +12,13 @@ from guiser.campaign.cast import Character
 from guiser.campaign.forecast.outfit import Outfit, as_they_are, put_on
 from guiser.campaign.forecast.script import Act, Part
 from guiser.campaign.rulebooks import read_own_mods
-from guiser.campaign.state import STRANGER, Layer, State
+from guiser.campaign.state import Layer, State
 from guiser.errors import Refusal, place
 from guiser.odds.chance import every
 from guiser.odds.course import Route, Stop, Watcher
 from guiser.odds.oracle import Oracle
 from guiser.odds.prospect import Prospect
-from guiser.rules import Happening
+from guiser.rules import STRANGER, Happening
 from guiser.rules.modifiers import name_of, read_event
 from guiser.text import clean_name, quote, unknown
 

@@ -6,10 +6,10 @@ from msgspec import Struct
 
 from guiser import limits
 from guiser.campaign.rulebooks import read_own_mods
-from guiser.campaign.state import STRANGER, State
+from guiser.campaign.state import State
 from guiser.errors import Refusal
 from guiser.odds.prospect import unrolled
-from guiser.rules import Attempt, Scene, Sheet
+from guiser.rules import STRANGER, Attempt, Scene, Sheet
 from guiser.rules.modifiers import refuse_contradictions
 from guiser.text import Names, quote, read_number
 

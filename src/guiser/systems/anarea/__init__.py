@@ -6,6 +6,7 @@ from guiser.dice import NO_DIE, Dice
 from guiser.errors import Refusal
 from guiser.gametime import HOUR
 from guiser.rules import (
+    STRANGER,
     Account,
     Attempt,
     Check,
@@ -41,13 +42,15 @@ class Anarea(System[Smell]):
         t = dice.roll(Throw(-total(terms)), f"{attempt.artist.name}'s Mask Smell")
         outcome, achieved = masking(t)
         before = attempt.before or Smell()
-        mask = Mask(achieved, attempt.now, attempt.persona if named(attempt.prep, "animal-remains") else None)
+        animal = "an animal" if attempt.persona == STRANGER else attempt.persona
+        mask = Mask(achieved, attempt.now, animal if named(attempt.prep, "animal-remains") else None)
         smell = replace(before, masks=(*before.masks, mask), due=False)
         dl = _dl(smell)
         wash = f"{attempt.wearer.name} still carries a Stink Bomb. Washing first is advised: the wash event."
         return Donning(
             smell,
-            f"T {t}: {outcome}, a mask of DL {achieved}" + ("" if dl == achieved else f"; DL {dl} against Scent"),
+            f"T {t} (d100 {-total(terms):+}): {outcome}, a mask of DL {achieved}"
+            + ("" if dl == achieved else f"; DL {dl} against Scent"),
             outcome,
             details={"m": total(skill), "t": t, "achieved": achieved, "dl": dl},
             terms=terms,
@@ -78,7 +81,9 @@ class Anarea(System[Smell]):
 
     def explain(self, wearer: Side, observer: Side, state: Smell, check: Check, result: Result) -> Account:
         animal = _animal(state)
-        summary = f"T {result.observer}: {result.verdict.outcome.replace('-', ' ')}"
+        summary = (
+            f"T {result.observer} (d100 {wearer.total - observer.total:+}): {result.verdict.outcome.replace('-', ' ')}"
+        )
         return Account(
             summary + (f"; the smell is of {animal}" if animal else ""),
             {"t": result.observer, "dl": _dl(state), "animal": animal},

@@ -28,7 +28,7 @@ class Smell(Struct, frozen=True, omit_defaults=True):
         covers = [Term(f"mask (DL {mask.dl})", mask.dl * DL) for mask in self.masks]
         if self.chameleon is not None:
             covers.append(Term(f"Chameleon (DL {self.chameleon / DL:g})", self.chameleon))
-        best = max(covers, key=lambda cover: cover.value, default=Term("no mask", 0))
+        best = max(covers, key=lambda cover: cover.value, default=Term("unmasked (DL 0)", 0))
         return [best, Term(f"Stink Bombs (DL {self.stink / DL:g})", self.stink)] if self.stink else [best]
 
     def keeping(self, masks: tuple[Mask, ...]) -> "Smell":

@@ -1,0 +1,30 @@
+"""Completion for Bash. Click's own would insert `Guard 1` unquoted, and a space after `wits=`."""
+
+import os
+
+from click.shell_completion import CompletionItem, ShellComplete, split_arg_string
+
+
+class QuotingBash(ShellComplete):
+    name = "bash"
+    source_template = r"""
+%(complete_func)s() {
+    local name
+    COMPREPLY=()
+    while IFS= read -r name; do
+        [[ -n $name ]] || continue
+        [[ $name == *= ]] && compopt -o nospace
+        [[ ${COMP_WORDS[COMP_CWORD]} == [\"\']* ]] || printf -v name %%q "$name"
+        COMPREPLY+=("$name")
+    done < <(COMP_LINE="${COMP_LINE:0:COMP_POINT}" %(complete_var)s=bash_complete "$1")
+}
+complete -o default -F %(complete_func)s %(prog_name)s
+"""
+
+    def get_completion_args(self) -> tuple[list[str], str]:
+        # The mark keeps a last word that is still empty.
+        _, *words, last = split_arg_string(os.environ["COMP_LINE"] + "|")
+        return words, last[:-1]
+
+    def format_completion(self, item: CompletionItem) -> str:
+        return str(item.value) if item.type == "plain" else ""  # with nothing offered, Bash completes file names
