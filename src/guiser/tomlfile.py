@@ -28,7 +28,9 @@ def read_toml(path: Path, kind: type[T]) -> T:
         except UnicodeDecodeError as error:
             raise Refusal("It is not UTF-8 text. Save it as UTF-8.") from error
         except (ValueError, RecursionError) as error:
-            raise Refusal(f"It is not valid TOML: {error}. Mend that, with straight quotes around text.") from error
+            raise Refusal(
+                f"It is not valid TOML: {error}. Mend that, with plain spaces, and straight quotes around text."
+            ) from error
         return read_table(table, kind)
 
 

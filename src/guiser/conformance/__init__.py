@@ -5,7 +5,7 @@ def test_conformance(check, tmp_path):
     check("my-game", tmp_path)
 """
 
-from guiser.conformance import play, secrecy
+from guiser.conformance import odds, play, secrecy
 
 CHECKS = [
     play.describes_itself,
@@ -14,6 +14,10 @@ CHECKS = [
     play.results_stand,
     play.undo_takes_everything_back,
     play.missing_stats_are_named,
+    odds.odds_sum_to_one,
+    odds.positive_helps,
+    odds.odds_agree_with_play,
+    odds.plans_agree_with_play,
     secrecy.working_names_nobody,
     secrecy.secrets_change_nothing,
 ]

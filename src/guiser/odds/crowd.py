@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from guiser import limits
 from guiser.errors import Refusal
-from guiser.odds.chance import BARELY, Chances, every, mix, share
+from guiser.odds.chance import BARELY, Chances, every, held, mix, share
 from guiser.odds.oracle import Grid, Oracle
 from guiser.odds.prospect import Prospect
 from guiser.odds.tabulate import BURNED, CAUGHT, COLUMNS, SEEN_THROUGH, shared_weights
@@ -87,6 +87,7 @@ def outlook(layers: Sequence[Prospect], watches: Sequence[Watch], observers: int
         seen_by += exposed @ weights[exposing]
         burned += exposed.sum(axis=0) @ weights[exposing]
     seen_by[0] = mix(weights, every(passes.reshape(-1, len(weights))))
+    seen_by = held(seen_by, seen_by > 0, np.count_nonzero(seen_by) > 1)
     return Outlook(float(seen_by[0]), _worst(beliefs), seen_by.tolist(), float(burned))
 
 

@@ -1,0 +1,132 @@
+"""Each game written again in icepool, from its rules and with none of Guiser's code."""
+
+import icepool
+import pytest
+from icepool import Again, Die, Reroll, d10, d100
+
+SEEN = "seen-through"
+
+
+def agrees(got, model):
+    got = dict(enumerate(got)) if isinstance(got, list) else got
+    assert got == pytest.approx({key: float(model.probability(key)) for key in got}, rel=0, abs=1e-12)
+    assert set(model.outcomes()) <= set(got)
+
+
+def odds(campaign, *who, **how):
+    return campaign.odds(*who, **how).wearers[0]
+
+
+def skill_margin(target):
+    return d100.map(lambda r: max(target - r, 0) if r <= 5 else min(target - r, -1) if r == 100 else target - r)
+
+
+@pytest.mark.parametrize("skill", [3, 50, 108])
+def test_basis(new, skill):
+    def seen_by(margin):
+        return 3 @ (skill_margin(59 - margin - 25) >= 0) + (skill_margin(90 - margin - 25) >= 0)
+
+    answer = odds(new(), f"disguise={skill}", ["int=59,count=3", "int=90"], mods="shadows")
+    agrees(answer.seen_by, skill_margin(skill).map(seen_by))
+
+
+def test_basis_given_an_impression_with_doubt(new):
+    margins = d100.filter(lambda r: r > 1 and 78 - r > 25, depth="inf").map(lambda r: 78 - r)
+    model = margins.map(lambda m: skill_margin(70 - m)).map(
+        lambda m: "fooled" if m < 0 else "suspicious" if m < 9 else SEEN
+    )
+    agrees(odds(new(doubt=9), "disguise=78", "int=70", given="pleased").observers[0].beliefs, model)
+
+
+def pool(size, again=10, rote=False, edition=1):
+    if size > 0:
+        one = Die([1 + Again if f >= again else int(f >= 8) for f in range(1, 11)], again_depth=30, again_end=0)
+        return size @ (one.map({0: one}) if rote else one)
+    ten = 1 + Die([0] * 9 + [1 + Again], again_depth=16, again_end=0) if edition == 1 else 1
+    miss = d10.map(lambda f: ten if f == 10 else 0) if rote else 0
+    return d10.map(lambda f: -1 if f == 1 else ten if f == 10 else miss)
+
+
+def contest(wearer, observer):
+    def judge(mine, theirs):
+        if mine < 0:
+            return "burned"
+        return Reroll if mine == max(theirs, 0) else SEEN if mine < theirs else "vouches" if mine >= 5 else "fooled"
+
+    return icepool.map(judge, wearer, observer)
+
+
+@pytest.mark.parametrize("edition", [1, 2])
+@pytest.mark.parametrize("rote", [False, True])
+@pytest.mark.parametrize("again", [10, 9, 8])
+@pytest.mark.parametrize(("mine", "theirs"), [(8, 4), (0, 2), (1, 0), (0, 0)])
+def test_wod(new, mine, theirs, again, rote, edition):
+    mods = [f"{again}-again"] * (again < 10) + ["rote"] * rote
+    sheets = (f"wits={size + 1},subterfuge=0" for size in (mine, theirs))
+    answer = odds(new("wod", edition=edition), *sheets, mods=mods, observer_mods=mods)
+    model = contest(pool(mine, again, rote, edition), pool(theirs, again, rote, edition))
+    agrees(answer.observers[0].beliefs, model.map({"burned": SEEN}))
+
+
+def test_wod_burn_ends_the_meeting(new):
+    one = contest(pool(0), pool(1))
+
+    def rest(left):
+        return one.map(lambda b: 1 if b == "burned" else (b == SEEN) + rest(left - 1)) if left else 0
+
+    agrees(odds(new("wod"), "wits=1,subterfuge=0", "wits=2,subterfuge=0,count=4").seen_by, rest(4))
+
+
+def mask(m):
+    def achieved(t):
+        return 3 - (t + 75) // 50 if t < -75 else 3 - sum(t > edge for edge in (-25, 0, 25, 50, 75, 100))
+
+    return (d100 - m).map(achieved)
+
+
+@pytest.mark.parametrize("m", [-20, 60, 250])
+def test_anarea(new, m):
+    model = mask(m).map(lambda dl: 3 @ (d100 - 70 + 10 * dl <= 0))
+    agrees(odds(new("anarea"), f"mask-smell={m}", "scent=70,count=3").seen_by, model)
+
+
+def test_layers(nun):
+    def seen_by(dl):
+        face, nose = skill_margin(50 - 10) >= 0, d100 - 60 + 10 * dl <= 0
+        return face + nose + (face | nose)
+
+    answer = odds(nun, "Ann", ["Tom", "scent=60", "int=50,scent=60"], system="anarea")
+    agrees(answer.seen_by, mask(40).map(seen_by))
+    agrees(
+        answer.observers[2].beliefs,
+        mask(40).map(lambda dl: (d100 <= 40) | (d100 <= 60 - 10 * dl)).map({True: SEEN, False: "fooled"}),
+    )
+
+
+def test_a_plan_with_doubt_and_daylight(new):
+    """The suspicious check again at once; the fooled, only when the shadows lift."""
+
+    def lasts(margin, shadows=(25, 25, 0, 25), belief="suspicious", best=99):
+        if not shadows:
+            return Die([True])
+        here, *later = shadows
+        if belief == "fooled" and here >= best:
+            return lasts(margin, later, belief, best)
+        result = skill_margin(60 - margin - here).map(lambda m: "fooled" if m < 0 else "suspicious" if m < 20 else SEEN)
+        return result.map(lambda b: False if b == SEEN else lasts(margin, later, b, min(best, here)))
+
+    campaign = new(doubt=20)
+    campaign.add("Ann", {"disguise": 60})
+    campaign.add("Guard", {"int": 60}, count=2, groups="gate")
+    scenes = [{"observers": "gate", "mods": mods} for mods in ("shadows", "shadows", [], "shadows")]
+    model = skill_margin(60).map(lambda margin: lasts(margin) & lasts(margin))
+    assert campaign.plan({"wearer": "Ann", "scene": scenes}).undetected == pytest.approx(float(model.mean()), abs=1e-12)
+
+
+def test_the_table(new):
+    table = new("wod").table("0..4:2", "1..2", mods="9-again", crowd=2)
+    for mine, row in zip(table.rows, table.undetected, strict=True):
+        models = (contest(pool(mine, 9), pool(theirs)) for theirs in table.columns)
+        assert row == pytest.approx(
+            [float(m.probability("fooled") + m.probability("vouches")) ** 2 for m in models], abs=1e-12
+        )

@@ -1,0 +1,110 @@
+import pytest
+from pytest import approx
+
+from guiser import Refusal
+
+HEIST = """wearer = "Dirk"
+prep = ["no-mirror"]
+[[scene]]
+name = "Gate"
+observers = ["gate"]
+mods = ["shadows"]
+[[scene]]
+name = "Dinner"
+wait = "2h"
+observers = ["Brother", "Guard 1"]
+"""
+
+
+@pytest.fixture
+def manor(new):
+    campaign = new()
+    campaign.add("Dirk", {"disguise": 78, "mask-smell": 60}, tags="scout", groups="crew")
+    campaign.add("Bo", {"disguise": 30}, groups="crew")
+    campaign.add("Guard", {"int": 45}, count=4, groups="gate")
+    campaign.add("Brother", {"int": 59})
+    campaign.add("Dog", {"scent": 50})
+    campaign.knows("Brother", "Dirk", "intimate")
+    return campaign
+
+
+def plan(campaign, text, encoding="utf-8"):
+    (path := campaign.path.with_name("heist.toml")).write_bytes(text.encode(encoding))
+    return campaign.plan(path)
+
+
+def test_each_piece_of_advice_gives_the_odds_of_the_plan_that_takes_it(manor):
+    odds = plan(manor, HEIST)
+    taken = {
+        "find a mirror": HEIST.replace('"no-mirror"', ""),
+        "find professional materials": HEIST.replace('"no-mirror"', '"no-mirror", "professional-materials"'),
+        "keep to the shadows at Dinner": HEIST + 'mods = ["shadows"]',
+        "keep away from Brother": HEIST.replace('"Brother", ', ""),
+    }
+    offered = {one.advice: one.undetected for one in odds.advice}
+    assert {advice: offered[advice] for advice in taken} == approx(
+        {a: plan(manor, t).undetected for a, t in taken.items()}
+    )
+    assert all(advice in taken or advice.startswith("keep away from Guard") for advice in offered)
+    assert list(offered.values()) == sorted(offered.values(), reverse=True)
+    assert odds.worst_observer.name == "Brother"
+    assert odds.weakest_scene.chance == max(scene.breaks for scene in odds.scenes)
+
+
+def test_a_party_with_layers(manor):
+    scenes = [{"observers": ["gate", "Dog"]}, {"events": "run", "observers": "Dog"}]
+    crew = manor.plan({"wearer": "crew", "scene": scenes})
+    alone = [manor.plan({"wearer": name, "scene": scenes}).undetected for name in ("Dirk", "Bo")]
+    assert crew.undetected == approx(alone[0] * alone[1])
+    offered = {one.advice: one.undetected for one in crew.advice}
+    assert "Bo: have Dirk do the work" in offered
+    assert "Bo: put on a scent mask" not in offered  # he is no scout
+    masked = manor.plan({"party": [{"wearer": "crew"}, {"wearer": "Dirk", "system": "anarea"}], "scene": scenes})
+    assert offered["Dirk: put on a scent mask"] == approx(masked.undetected)
+    assert "walk rather than run" in [one.advice for one in masked.advice]
+
+
+def test_those_who_know_the_persona_still_know(manor):
+    manor.don("Dirk", "Monk")
+    manor.believe("Brother", "Dirk", "seen-through")
+    assert [scene.undetected == 0 for scene in plan(manor, 'persona = "Monk"\n' + HEIST).scenes] == [False, True]
+    assert plan(manor, HEIST).undetected > 0
+
+
+@pytest.mark.parametrize(
+    "saved",
+    ["\ufeff" + HEIST, HEIST.replace("\n", "\r\n\r\n"), HEIST.replace('["gate"]', '"GATE"'),
+     HEIST.replace("scene", "Scene").replace("wearer", "WEARER")],
+)  # fmt: skip
+def test_as_people_save_it(manor, saved):
+    assert plan(manor, saved) == plan(manor, HEIST)
+
+
+@pytest.mark.parametrize(
+    ("old", "typed", "message"),
+    [
+        ('"Brother"', '"Bruther"', r'heist.toml: scene 2 \("Dinner"\): observers: .*Brother'),
+        ('"Brother"', '"Bo"', "scene 2 .*observers: Bo has no int"),
+        ('"shadows"', '"shadow"', "scene 1 .*mods: .*shadows"),
+        ('"2h"', '"soon"', "scene 2 .*wait: "),
+        ('"2h"', "2", "scene 2: wait: Expected text in quotes"),
+        ('wait = "2h"', 'events = ["mele"]', "scene 2 .*events: .*melee"),
+        ("mods", "mod", "scene 1: There is no key .*mods"),
+        ('"no-mirror"', '"mirror"', "prep: .*no-mirror"),
+        ('"Dirk"', '"Drik"', "wearer: .*Dirk"),
+        ('"Gate"', "Gate", "line 4"),
+        ('wearer = "Dirk"', "", "Say who goes"),
+        ('"2h"', "[" * 5000, "not valid TOML"),
+        ('"Gate"', '"Gate"\n' + "[[scene]]\n" * 100, "1 to 100 scenes"),
+        ('"Gate"', '"Gate"\n' + "#" * 10**6, "limit"),
+    ],
+    ids=range(14),
+)
+def test_a_mistake_is_named_with_its_place(manor, old, typed, message):
+    with pytest.raises(Refusal, match=message):
+        plan(manor, HEIST.replace(old, typed))
+
+
+def test_another_encoding_is_named(manor):
+    with pytest.raises(Refusal, match="UTF-8"):
+        plan(manor, HEIST, "utf-16")
