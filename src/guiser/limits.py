@@ -6,6 +6,7 @@ CHECKS = 10_000  # wearers × observers in one command
 NUMBER = 1_000  # either way from 0, for a stat, a modifier or a typed result
 MODIFIERS = 50  # of one kind in one command
 TRAITS = 100  # stats, tags or groups on one character
+HOUSE_MODIFIERS = 100  # added to one game
 NAME = 100  # characters
 MESSAGE = 1_500  # characters told to a player at once
 YEARS = 100  # of game time in one wait

@@ -2,7 +2,7 @@
 
 import icepool
 import pytest
-from icepool import Again, Die, Reroll, d10, d100
+from icepool import Again, Die, Reroll, d10, d20, d100
 
 SEEN = "seen-through"
 
@@ -130,3 +130,71 @@ def test_the_table(new):
         assert row == pytest.approx(
             [float(m.probability("fooled") + m.probability("vouches")) ** 2 for m in models], abs=1e-12
         )
+
+
+@pytest.mark.parametrize("roll", ["once", "each"])
+def test_dnd5e(new, roll):
+    total, insight = d20.highest(2, 1) + 4, d20.lowest(2, 1) + 3
+    model = total.map(lambda t: 3 @ (insight > t)) if roll == "once" else 3 @ (insight > total)
+    how = {"prep": "advantage", "mods": "suspicious", "observer_mods": "disadvantage"}
+    agrees(odds(new("dnd5e", roll=roll), "deception=4", "insight=3,count=3", **how).seen_by, model)
+
+
+def test_dnd5e_passive_and_spell(new):
+    campaign = new("dnd5e")
+    agrees(
+        odds(campaign, "deception=4", ["insight=1", "insight=5"]).seen_by, (d20 + 4).map(lambda t: (t < 11) + (t < 15))
+    )
+    agrees(
+        odds(campaign, "spell-dc=15", "investigation=2,count=2", prep="seeming", mods="study").seen_by,
+        2 @ (d20 + 2 >= 15),
+    )
+
+
+def degree(roll, modifier, dc):
+    total = roll + modifier
+    step = 3 if total >= dc + 10 else 2 if total >= dc else 0 if total <= dc - 10 else 1
+    return min(step + 1, 3) if roll == 20 else max(step - 1, 0) if roll == 1 else step
+
+
+def test_pf2e(new):
+    campaign, watchers = new("pf2e"), ["perception=-5", "perception=6", "perception=19"]
+    answer = odds(campaign, "deception=7", watchers)
+    agrees(answer.seen_by, d20.map(lambda roll: sum(degree(roll, 7, dc) < 2 for dc in (5, 16, 29))))
+    agrees(
+        answer.observers[2].beliefs, d20.map(lambda roll: ["recognised", SEEN, "fooled", "fooled"][degree(roll, 7, 29)])
+    )
+    seekers = [
+        d20.map(lambda roll, modifier=modifier: int(degree(roll, modifier, 17) >= 2)) for modifier in (-5, 6, 19)
+    ]
+    agrees(odds(campaign, "deception=7", watchers, mods="seek").seen_by, sum(seekers))
+
+
+@pytest.mark.parametrize("edition", ["pathfinder", "3.5"])
+def test_pf1e(new, edition):
+    def sees(total, modifier):
+        tie = Reroll if modifier == 8 and edition == "3.5" else int(modifier > 8)
+        return (d20 + modifier).map(lambda theirs: tie if theirs == total else int(theirs > total))
+
+    answer = odds(
+        new("pf1e", edition=edition), "disguise=6", ["perception=3", "perception=8", "perception=9"], prep="kit"
+    )
+    agrees(answer.seen_by, (d20 + 8).map(lambda total: sees(total, 3) + sees(total, 8) + sees(total, 9)))
+
+
+def percentile(extra):
+    pick = min if extra > 0 else max
+    return icepool.map(lambda unit, *tens: pick(10 * ten + unit or 100 for ten in tens), *[d10 - 1] * (2 + abs(extra)))
+
+
+@pytest.mark.parametrize(("mods", "extra"), [([], 0), (["bonus=2"], 2), (["penalty"], -1)])
+def test_coc7(new, mods, extra):
+    answer = odds(new("coc7"), "disguise=98", ["spot-hidden=49", "psychology=50", "psychology=90"], mods=mods)
+    agrees(answer.seen_by, percentile(extra).map(lambda roll: 3 if roll >= 96 else sum(roll > n for n in (98, 49, 19))))
+    assert answer.burned == pytest.approx(float((percentile(extra) >= 96).mean()), abs=1e-12)
+
+
+def test_a_fumble_stops_the_nose_that_comes_after_it(new):
+    nose = (d100 <= 50).map({True: 1, False: 0})
+    model = d100.map(lambda roll: nose + 2 if roll >= 96 else 2 @ nose + (roll > 98) + (roll > 49))
+    agrees(odds(new("coc7"), "disguise=98", ["scent=50", "spot-hidden=1", "psychology=50", "scent=50"]).seen_by, model)

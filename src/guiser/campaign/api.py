@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from copy import copy
 from functools import wraps
 from inspect import signature
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from random import Random, SystemRandom
 from tempfile import TemporaryDirectory
@@ -15,7 +15,18 @@ from msgspec import json
 
 from guiser import player
 from guiser.campaign import roster, status
-from guiser.campaign.commands import casting, clock, follow_up, history, meeting, overruling, telling, wardrobe
+from guiser.campaign.commands import (
+    casting,
+    clock,
+    follow_up,
+    history,
+    house,
+    meeting,
+    overruling,
+    push,
+    telling,
+    wardrobe,
+)
 from guiser.campaign.forecast import odds, plan, table
 from guiser.campaign.reports import Report, Reversed, read_entry
 from guiser.campaign.state import State
@@ -74,8 +85,8 @@ def _record(state: State, request: str | None, decide: Callable[..., R], *args: 
 
 
 def _plain(value: Any) -> object:
-    """Any mapping or sequence may be passed in, not only those that JSON knows."""
-    return dict(value) if hasattr(value, "items") else list(value)
+    """Any path, mapping or sequence may be passed in, not only those that JSON knows."""
+    return fspath(value) if isinstance(value, PathLike) else dict(value) if hasattr(value, "items") else list(value)
 
 
 class Campaign:
@@ -97,21 +108,21 @@ class Campaign:
         cls,
         path: str | PathLike[str],
         system: str,
-        rules: overruling.Settings | None = None,
+        rules: house.Settings | None = None,
         *,
         random: Random | None = None,
     ) -> Self:
         """Start a campaign of the game `system` in a new file."""
         file = CampaignFile(Path(path))
         with file.rehearsal() as db:  # a bad game or ruling must leave no file behind
-            overruling.new(State(db, Random()), system, rules or {})
+            house.new(State(db, Random()), system, rules or {})
         with file.creating() as db:
-            _record(State(db, Random()), None, overruling.new, system, rules or {})
+            _record(State(db, Random()), None, house.new, system, rules or {})
         return cls(path, random=random)
 
     @classmethod
     @contextmanager
-    def scratch(cls, system: str, rules: overruling.Settings | None = None) -> Iterator[Self]:
+    def scratch(cls, system: str, rules: house.Settings | None = None) -> Iterator[Self]:
         """An empty campaign that is thrown away afterwards, for asking odds without one."""
         with TemporaryDirectory() as folder:
             yield cls.create(Path(folder, "scratch"), system, rules)
@@ -136,11 +147,14 @@ class Campaign:
     don = _command(wardrobe.don)
     doff = _command(wardrobe.doff)
     meet = _command(meeting.meet)
+    push = _command(push.push)
     follow_up = _command(follow_up.follow_up)
     event = _command(clock.event)
     wait = _command(clock.wait)
     believe = _command(overruling.believe)
-    rule = _command(overruling.rule)
+    rule = _command(house.rule)
+    modifier = _command(house.modifier)
+    house_rules = _command(house.house_rules)
     tell = _command(telling.tell)
     reveal = _command(telling.reveal)
     undo = _command(history.undo)

@@ -1,13 +1,13 @@
 """The games as this campaign plays them, and which of them a typed name belongs to."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
 from guiser import limits, systems
 from guiser.errors import Refusal
 from guiser.gametime import read_duration
 from guiser.rules import Mod, Mods, System
-from guiser.rules.info import Phase
+from guiser.rules.info import Modifier, Phase
 from guiser.rules.modifiers import name_of, read_free, read_named, refuse_contradictions
 from guiser.rules.system import HouseRules
 from guiser.store.facts import Facts
@@ -47,7 +47,7 @@ class Rulebooks:
     def everything(self) -> Iterator[type[Game]]:
         """Those at hand first. The rest are loaded only if the caller keeps looking."""
         yield from (at_hand := self.at_hand())
-        yield from (game for game in map(systems.load, systems.installed()) if game not in at_hand)
+        yield from (game for game in systems.working() if game not in at_hand)
 
     def duration(self, text: str | int) -> int:
         units = {unit: size for game in self.at_hand() for unit, size in game.info.units.items()}
@@ -63,7 +63,7 @@ def read_mods(typed: Names, phase: Phase, games: Sequence[Game], chosen: Game) -
     for text in each(typed):
         if knowing := [system for system, table in tables.items() if name_of(text) in table]:
             for system in knowing:
-                _add_once(given[system], read_named(tables[system][name_of(text)], text))
+                _add_once(given[system], tables[system][name_of(text)], text)
         elif not (free := read_free(text)):
             raise _unknown_modifier(text, phase, games)
         elif chosen.info.id in given:
@@ -79,21 +79,25 @@ def read_mods(typed: Names, phase: Phase, games: Sequence[Game], chosen: Game) -
 
 
 def read_own_mods(typed: Names, phase: Phase, game: Game) -> Mods:
-    return read_mods(typed, phase, [game], game)[game.info.id]
+    mods = read_mods(typed, phase, [game], game)[game.info.id]
+    return game.prepared(mods) if phase == "don" else mods
 
 
-def _add_once(mods: list[Mod], mod: Mod) -> None:
-    if mod in mods:
+def _add_once(mods: list[Mod], modifier: Modifier, text: str) -> None:
+    if (mod := read_named(modifier, text)) in mods:
         return
-    if any(other.name == mod.name for other in mods):
+    if not modifier.repeats and any(other.name == mod.name for other in mods):
         raise Refusal(f"{mod.name} is given twice with different values. Give it once.")
     mods.append(mod)
 
 
-def _unknown_modifier(text: str, phase: Phase, games: Iterable[Game]) -> Refusal:
+def _unknown_modifier(text: str, phase: Phase, games: Sequence[Game]) -> Refusal:
     name = name_of(text)
     if elsewhere := [WHERE[other] for other in get_args(Phase) if any(name in g.modifiers(other) for g in games)]:
         return Refusal(f"{name} is given {listed(elsewhere, 'or')}, not {WHERE[phase]}.")
+    for modifier in (modifier for game in games for modifier in game.info.modifiers if modifier.name == name):
+        needed = listed(f"{key}={setting}" for key, setting in modifier.only.items())
+        return Refusal(f"{name} exists only with {needed}. Leave it out, or change that rule.")
     known = [modifier for game in games for modifier in game.modifiers(phase)]
     tip = 'See the rules for the list, or give a signed number with a label, such as "+2 good wig".'
     return unknown("modifier", text.partition("=")[0], known, tip)

@@ -82,15 +82,17 @@ def status(state: State, wearer: str | None = None) -> Status:
 
 
 def observers_due(state: State, wearer: Character, layer: Layer) -> list[str]:
-    """Those who were taken in so long ago that the game gives them another check."""
+    """Those who were taken in, and to whom the game now gives another check."""
     game = state.books.get(layer.system)
-    if game.recheck_after() is None:
+    if game.recheck_after() is None and not game.slips(layer.state):
         return []
     held = state.facts.scan(beliefs_about(wearer.id, layer), Memory)
     due = [
         int(observer)
         for (observer,), memory in held
-        if memory.belief in TAKEN_IN and memory.look.donned == layer.donned and is_due(game, memory, state.now)
+        if memory.belief in TAKEN_IN
+        and memory.look.donned == layer.donned
+        and is_due(game, layer.state, memory, state.now)
     ]
     return [state.cast.by_id[observer].name for observer in sorted(due) if observer in state.cast.by_id]
 

@@ -53,6 +53,15 @@ def meet(wearer: str, observers: tuple[str, ...], dice: tuple[str, ...], ask: bo
     report(rolling(lambda typed: game.meet(wearer, observers, dice=typed, **how), dice, ask))
 
 
+@command("push Dirk")
+@options.who("wearer")
+@dice_options
+def push(wearer: str, dice: tuple[str, ...], ask: bool) -> None:
+    """Try a failed roll once more, in a game that allows it."""
+    game = campaign()
+    report(rolling(lambda typed: game.push(wearer, dice=typed), dice, ask))
+
+
 @command("follow-up Dirk Baron --skill con-artist", name="follow-up", phases=["follow-up"])
 @options.who("wearer")
 @options.who("observer")
@@ -114,4 +123,4 @@ def doff(wearer: str, system: str | None) -> None:
     report(campaign().doff(wearer, system=system))
 
 
-COMMANDS = [don, meet, follow_up, event, wait, believe, doff]
+COMMANDS = [don, meet, push, follow_up, event, wait, believe, doff]

@@ -1,6 +1,7 @@
 """Starting a campaign, and its rules."""
 
 from pathlib import Path
+from typing import Any, get_args
 
 import click
 
@@ -9,6 +10,7 @@ from guiser.cli import options
 from guiser.cli.app import SUFFIX, NoCampaign, campaign, campaigns_here, command, pairs, report, show
 from guiser.cli.demo import demo
 from guiser.errors import Refusal
+from guiser.rules.info import Phase
 from guiser.text import clean_name, listed
 from guiser.wording.page import line
 from guiser.wording.rules import games_page, rules_page
@@ -44,14 +46,14 @@ def rules(system: str | None) -> None:
         game = campaign().rules(system)
     except NoCampaign:
         if system is None:
-            games = [systems.load(name).info for name in systems.installed()]
+            games = [game.info for game in systems.working()]
             return show({"games": games}, lambda: games_page(games))
         game = systems.load(system)()
     others = line(f"Other games: {listed((g for g in systems.installed() if g != game.info.id), most=20)}.", "quiet")
     return show(game.describe(), lambda: [*rules_page(game), line(), others])
 
 
-@command("rule doubt=10", "rule doubt=default")
+@command("rule doubt=10", "rule shadows=30", "rule doubt=default")
 @click.argument(
     "settings",
     metavar="KEY=VALUE...",
@@ -60,8 +62,46 @@ def rules(system: str | None) -> None:
 )
 @options.system("The game that the keys belong to.")
 def rule(settings: tuple[str, ...], system: str | None) -> None:
-    """Change a ruling from now on. No past roll changes."""
+    """Change a ruling, a value or a modifier's worth from now on. No past roll changes."""
     report(campaign().rule(pairs(settings, "KEY=VALUE"), system=system))
 
 
-COMMANDS = [demo, new, rules, rule]
+@command(
+    'modifier "bribed guard" +15 --at meet',
+    'modifier drunk -20 --at observer --about "Three cups or more"',
+    "modifier drunk --remove",
+    dashes=True,
+)
+@click.argument("name")
+@click.argument("value", required=False)
+@click.option("--at", multiple=True, type=click.Choice(get_args(Phase)), help="Where it is given (default: don, meet).")
+@click.option("--about", default="", help="When it applies.")
+@click.option("--kind", default="", help="Of one kind, only the best bonus and the worst penalty count.")
+@click.option("--advice", default="", help="How a plan should suggest gaining or shedding it.")
+@click.option("--scrutiny", is_flag=True, help="It is a closer look, which earns the fooled a new check.")
+@click.option("--remove", is_flag=True, help="Take a house modifier away.")
+@options.system("The game that it belongs to.")
+def modifier(name: str, value: str | None, remove: bool, **more: Any) -> None:
+    """Add a named modifier as a house rule."""
+    if remove == (value is not None):
+        raise Refusal("Give the modifier's value, such as +2, or else --remove.")
+    report(campaign().modifier(name, value, **more))
+
+
+@command("house-rules house.toml", name="house-rules")
+@click.argument("file", type=click.Path())
+def house_rules(file: str) -> None:
+    """Take on the house rules in a TOML file.
+
+    \b
+      [rules]
+      doubt = 10
+      [[modifier]]
+      name = "drunk"
+      value = -20
+      at = "observer"
+    """
+    report(campaign().house_rules(file))
+
+
+COMMANDS = [demo, new, rules, rule, modifier, house_rules]

@@ -3,10 +3,11 @@
 from guiser.rules.beliefs import Belief
 from guiser.rules.check import Check, Judge, Result, Side, Stance, Verdict
 from guiser.rules.info import Info, Role, read_info
-from guiser.rules.modifiers import Happening, Mod, Mods, Term, named, stack, total
+from guiser.rules.modifiers import PUSHED, Happening, Mod, Mods, Term, mark, named, stack, total
 from guiser.rules.system import STRANGER, Account, Attempt, Condition, Details, Donning, FollowUp, Scene, Sheet, System
 
 __all__ = [
+    "PUSHED",
     "STRANGER",
     "Account",
     "Attempt",
@@ -30,6 +31,7 @@ __all__ = [
     "System",
     "Term",
     "Verdict",
+    "mark",
     "named",
     "read_info",
     "stack",

@@ -28,6 +28,7 @@ class Look(Struct, frozen=True):
     edge: int  # the net modifier, positive when it helps the wearer
     scrutiny: frozenset[str]
     at: int
+    slips: int = 0  # how many the wearer had made; each earns everyone another check
     assumed: bool = False  # it stands in for the GM's word, and no check was made with it
 
 
@@ -61,4 +62,6 @@ def best_look(memory: Memory | None, look: Look) -> Look:
     """What to remember after a check made with `look`."""
     if memory is None or memory.look.assumed or memory.look.donned != look.donned:
         return look
-    return Look(look.donned, min(look.edge, memory.look.edge), look.scrutiny | memory.look.scrutiny, look.at)
+    return Look(
+        look.donned, min(look.edge, memory.look.edge), look.scrutiny | memory.look.scrutiny, look.at, look.slips
+    )

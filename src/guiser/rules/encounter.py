@@ -38,13 +38,13 @@ def encounter(
     mine = system.present(guise.state, guise.wearer, scene)
     table = system.modifiers("meet") if scene.mods else {}
     scrutiny = frozenset(mod.name for mod in scene.mods if mod.name in table and table[mod.name].scrutiny)
-    look = Look(guise.donned, mine.edge - theirs.edge, scrutiny, now)
+    look = Look(guise.donned, mine.edge - theirs.edge, scrutiny, now, system.slips(guise.state))
     if memory and system.info.every_meeting:
         reason: str | None = EVERY_MEETING
     elif memory and again:
         reason = "the GM asked again"
     else:
-        reason = why_check(memory, look, due=memory is not None and is_due(system, memory, now))
+        reason = why_check(memory, look, due=memory is not None and is_due(system, guise.state, memory, now))
     return Encounter(scene, mine, theirs, system.contest(mine.stance, theirs.stance), look, reason)
 
 
@@ -55,6 +55,6 @@ def alerted(system: System[Any], scene: Scene, memory: Memory | None) -> Scene:
     return scene
 
 
-def is_due(system: System[Any], memory: Memory, now: int) -> bool:
+def is_due(system: System[Any], state: Any, memory: Memory, now: int) -> bool:
     interval = system.recheck_after()
-    return interval is not None and now - memory.look.at >= interval
+    return memory.look.slips != system.slips(state) or (interval is not None and now - memory.look.at >= interval)

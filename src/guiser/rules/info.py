@@ -41,6 +41,8 @@ class Modifier(Table, frozen=True):
     decimals: int = 0
     bare: int | None = None  # the amount when none is typed
     kind: str = ""  # of one kind, only the best bonus and the worst penalty count
+    repeats: bool = False  # it may be given more than once, with different amounts
+    only: dict[str, str] = {}  # the settings under which it exists, such as an edition
     contradicts: tuple[str, ...] = ()
     scrutiny: bool = False  # a closer look, which earns an observer who was taken in a new check
     advice: str = ""  # what a player does to gain this bonus or shed this penalty; empty if they cannot
@@ -67,7 +69,7 @@ class Ruling(Table, frozen=True):
 
     def read(self, text: str) -> Setting:
         if self.choices:
-            return choose(f"{self.key} setting", text, self.choices)
+            return choose(f"{self.key} setting", {"true": "yes", "false": "no"}.get(text.lower(), text), self.choices)
         number, (low, high) = read_number(text, self.key), self.range
         if not low <= number <= high:
             raise Refusal(f"{self.key} must be from {low} to {high}, not {number}.")
@@ -98,6 +100,7 @@ class Info(Table, frozen=True):
     impressions: dict[str, str] = {}  # each with the words that tell the wearer
     units: dict[str, int] = {}  # of time, in seconds
     follow_up: bool = False  # any other skill can be used under cover of the disguise
+    push: bool = False  # a failed roll may be tried once more, with the `PUSHED` mark on the scene
     every_meeting: bool = False  # each meeting is a new check, which replaces the last
 
 

@@ -27,9 +27,18 @@ class Mod(Struct, frozen=True, omit_defaults=True):
     value: int
     name: str = ""  # empty for a free number
     kind: str = ""
+    amount: float = 0  # as typed, for one that takes an amount
 
 
 Mods = tuple[Mod, ...]
+
+
+def mark(name: str) -> Mod:
+    """A modifier worth nothing, which tells a rule about the scene. No typed name can equal it."""
+    return Mod(name, 0, f"({name})")
+
+
+PUSHED = mark("pushed")
 
 
 class Happening(Struct, frozen=True):
@@ -65,7 +74,7 @@ def read_named(modifier: Modifier, text: str) -> Mod:
         typed = str(modifier.bare)
     amount = _amount(name, typed, modifier.range, modifier.decimals)
     label = name if modifier.per in (1, -1) else f"{name} ({amount})"
-    return Mod(label, round(amount * modifier.per), name, modifier.kind)
+    return Mod(label, round(amount * modifier.per), name, modifier.kind, amount)
 
 
 def read_event(event: Event, text: str) -> Happening:

@@ -39,6 +39,8 @@ class HouseRules(Struct, frozen=True, omit_defaults=True):
     """How one campaign bends one game."""
 
     settings: dict[str, Setting] = {}
+    worth: dict[str, int] = {}  # new values for the game's own modifiers
+    modifiers: tuple[Modifier, ...] = ()
 
 
 class Attempt(Struct, Generic[State], frozen=True):
@@ -61,6 +63,7 @@ class Donning(Struct, Generic[State], frozen=True):
     details: Details = {}
     terms: tuple[Term, ...] = ()
     notes: tuple[str, ...] = ()
+    by_artist: bool = True  # False where only the wearer's own stats count
 
 
 class Scene(Struct, frozen=True, cache_hash=True):
@@ -113,11 +116,22 @@ class System(Generic[State]):
         self.house = house or HouseRules()
         self.adjustable = {rule.key: rule for rule in (*self.info.rulings, *self.info.values) if rule.key}
         self.settings = {key: rule.default for key, rule in self.adjustable.items()} | self.house.settings
-        self.all_modifiers = self.info.modifiers
+        self.all_modifiers = (
+            *(
+                structs.replace(modifier, value=self.house.worth.get(modifier.name, modifier.value))
+                for modifier in self.info.modifiers
+                if all(self.settings[key] == setting for key, setting in modifier.only.items())
+            ),
+            *self.house.modifiers,
+        )
 
     def describe(self) -> dict[str, object]:
         """The game's info as this campaign plays it, with the current `settings`."""
-        return structs.asdict(self.info) | {"modifiers": self.all_modifiers, "settings": self.settings}
+        return structs.asdict(self.info) | {
+            "modifiers": self.all_modifiers,
+            "settings": self.settings,
+            "house": self.house,
+        }
 
     def number(self, key: str) -> int:
         return int(self.settings[key])
@@ -175,6 +189,14 @@ class System(Generic[State]):
     def age(self, state: State, now: int) -> State:
         """The state once the clock reads `now`. Ageing twice must change nothing more."""
         return state
+
+    def prepared(self, prep: Mods) -> Mods:
+        """The modifiers that a disguise keeps. A game may add a `mark`, to hold a ruling as it stood at `don`."""
+        return prep
+
+    def slips(self, state: State) -> int:
+        """How many things the wearer has done that each earn every observer a new check."""
+        return 0
 
     def takes(self, prep: Mods) -> int:
         """The seconds that putting it on takes, unless the GM says otherwise."""

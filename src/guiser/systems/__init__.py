@@ -1,28 +1,58 @@
-"""The games. Each has a folder here and a line below, and is imported only when a campaign uses it."""
+"""The games. Each has a folder here and a line below, and is imported only when a campaign uses it.
 
+Other packages add theirs under the entry point group `guiser.systems`.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
 from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
+from guiser.errors import Refusal
 from guiser.rules import System
-from guiser.text import slug, unknown
+from guiser.text import listed, nearest, quote, slug
 
 BUILT_IN = {
     "basis": "guiser.systems.basis:Basis",
     "wod": "guiser.systems.wod:WorldOfDarkness",
     "anarea": "guiser.systems.anarea:Anarea",
+    "dnd5e": "guiser.systems.dnd5e:FifthEdition",
+    "pf2e": "guiser.systems.pf2e:Pathfinder2",
+    "pf1e": "guiser.systems.pf1e:Pathfinder1",
+    "coc7": "guiser.systems.coc7:CallOfCthulhu",
 }
 # Games whose observers check everyone that they meet, disguised or not, in a campaign of any game.
 EVER_PRESENT = ("anarea",)
 
 
+@cache
+def _added() -> dict[str, str]:
+    from importlib.metadata import entry_points  # slow, and a built-in game never needs it
+
+    return {entry.name: entry.value for entry in entry_points(group="guiser.systems")}
+
+
 def installed() -> list[str]:
-    return list(BUILT_IN)
+    return list(BUILT_IN | _added())
+
+
+def working() -> Iterator[type[System[Any]]]:
+    """Every installed game, loaded in turn. One package that is broken must not stop the others."""
+    for system in installed():
+        with suppress(Refusal):
+            yield load(system)
 
 
 @cache
 def load(system: str) -> type[System[Any]]:
-    if slug(system) not in BUILT_IN:
-        raise unknown("game", system, installed())
-    game: type[System[Any]] = resolve_name(BUILT_IN[slug(system)])
+    if not (source := BUILT_IN.get(slug(system)) or _added().get(slug(system))):
+        choices = listed(nearest(system, installed()) or installed(), "or", most=20)
+        raise Refusal(f"The game {quote(system)} is not installed. Install the package that adds it, or use {choices}.")
+    try:
+        game: type[System[Any]] = resolve_name(source)
+        if game.info.id != slug(system):
+            raise ValueError(f"its id is {game.info.id}")
+    except Exception as error:
+        raise Refusal(f"The game {quote(system)} could not be loaded ({error}). Reinstall its package.") from error
     return game

@@ -24,7 +24,7 @@ from guiser.rules.beliefs import BELIEFS, ROUTINE
 from guiser.text import count, quote
 from guiser.wording.page import Line, Page, Phrase, Tone, badge, line, say, table
 
-CELL = 16  # the widest working or dice in a table
+CELL = 22  # the widest working or dice in a table
 
 
 def report_page(report: Report, *, whole: bool = False) -> Page:
@@ -157,14 +157,14 @@ def _crowd(who: str, checks: list[Faced], number: int) -> Page:
     brings, faces = [working(one.observer_terms) for one in checks], [" / ".join(map(str, one.rolls)) for one in checks]
     alike, reasons = {working(one.observer_terms) for one in made}, {_reason(one) for one in made}
     shared, reason = (texts.pop() if len(texts) == 1 < len(made) else "" for texts in (alike, reasons))
-    too_wide = max(map(len, faces)) > CELL or (not shared and max(map(len, brings)) > CELL)
+    many_dice, long_sums = max(map(len, faces)) > CELL, not shared and max(map(len, brings)) > CELL
     rows = [
         [
             say(one.observer),
             _verdict(one),
             say("" if shared else text if len(text) <= CELL else str(total(one.observer_terms))),
             say(" ".join(f"{t.value:+} {t.label}" for t in one.wearer_terms if t not in common)),
-            say("" if too_wide else thrown, "quiet"),
+            say("" if many_dice else thrown, "quiet"),
             say(_result(one), "plain" if one.wearer_terms or one.observer_terms else "quiet"),
             say("" if reason else _reason(one), "quiet"),
         ]
@@ -175,7 +175,7 @@ def _crowd(who: str, checks: list[Faced], number: int) -> Page:
         Line([*say(who, "strong"), *say(f": {working(common)}" if common else "")]),
         *_labelled(("Each observer", shared), ("Checks again", reason)),
         table(["Observer", "Verdict", "Brings", "Wearer", f"Dice{typed}", "Result", "Checks again"], rows),
-        *([line(f"Every die{typed} and sum is in log {number}.", "quiet", 1)] if too_wide else []),
+        *([line(f"Every die{typed} and sum is in log {number}.", "quiet", 1)] if many_dice or long_sums else []),
     ]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from guiser.campaign.rulebooks import Game
 from guiser.rules.info import Event, Info, Modifier, Phase, Ruling
-from guiser.wording.page import Line, Page, heading, line, say, table
+from guiser.wording.page import Line, Page, Phrase, heading, line, say, table
 
 
 def rules_page(game: Game) -> Page:
@@ -12,7 +12,7 @@ def rules_page(game: Game) -> Page:
     page: Page = [Line([*say(info.title, "strong"), *say(f" ({info.id})", "quiet")]), line(info.about)]
     stats = [[say(stat.name), say(", ".join(stat.of)), say(stat.about)] for stat in info.stats]
     modifiers = [
-        [say(typed_form(mod)), say(worth(mod)), say(", ".join(mod.at)), say(mod.about)] for mod in game.all_modifiers
+        [say(typed_form(mod)), say(worth(mod)), say(", ".join(mod.at)), _about(mod, game)] for mod in game.all_modifiers
     ]
     page += [*heading("Stats"), table(["Stat", "Of the", "What it is"], stats)]
     if modifiers:
@@ -40,12 +40,17 @@ def typed_form(modifier: Modifier) -> str:
 
 
 def worth(modifier: Modifier) -> str:
-    if modifier.range is None:
+    if modifier.range is None or not modifier.per:
         return f"{modifier.value:+}" if modifier.value else ""
     low, high = sorted(modifier.range, key=abs)
-    if modifier.per == 1 and abs(high) < 100:
+    if modifier.per == 1 and abs(high) < 20:
         return f"{low:+} to {high:+}"
     return {1: "+N", -1: "-N"}.get(modifier.per, f"{modifier.per:+} × N")
+
+
+def _about(modifier: Modifier, game: Game) -> Phrase:
+    own = modifier.name in game.house.worth or modifier in game.house.modifiers
+    return [*say("House rule. " if own else "", "note"), *say(modifier.about)]
 
 
 def _event_form(event: Event) -> str:

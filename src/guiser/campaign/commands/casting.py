@@ -124,7 +124,7 @@ def knows(state: State, observer: str, whom: str, level: str) -> Done:
         state.note_persona(None, names[0])
     info = state.books.get().info
     if "persona" not in info.knows and not in_cast:
-        notes.append(f"In {info.title}, knowing a persona has no number. It counts only for a layer of another game.")
+        notes.append(f"In {info.title}, knowing a persona has no number.")
     elif info.knows == ("persona",) and in_cast:
         notes.append(f"In {info.title} this counts when someone is disguised as {listed(names, 'or')}.")
     for one in observers:

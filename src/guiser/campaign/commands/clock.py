@@ -33,9 +33,7 @@ def advance(state: State, seconds: int) -> list[Change]:
             changes.append(_change(state, one, old, new))
         if old.donned and not (new and new.donned):
             disclosure.doffed(state, one, old)
-        if new and (due := [name for name in observers_due(state, one, new) if name not in were_due]):
-            summary = f"Due another look at {one.name}: {listed(due)}."
-            changes.append(Change(wearer=one.name, system=old.system, summary=summary, due=True))
+        changes += _newly_due(state, one, new, were_due) if new else []
     return changes
 
 
@@ -56,6 +54,7 @@ def event(state: State, wearer: str, what: str, *, system: str | None = None) ->
                     state.put_layer(one, old.system, new)
                 if new != old or old.donned or old.system == (only or state.books.own_id):
                     changes.append(_change(state, one, old, new))
+                changes += _newly_due(state, one, new, observers_due(state, one, old))
     who = listed(one.name for one in wearers)
     if name_of(what) not in known:
         raise unknown("event", what.partition("=")[0], known, f"Nothing worn by {who} knows any events.")
@@ -69,6 +68,13 @@ def _change(state: State, wearer: Character, old: Layer, new: Layer | None) -> C
     if new is None or old.donned != new.donned:
         return Change(wearer=wearer.name, system=old.system, summary=f"{wearer.name}'s {game.info.noun} has ended.")
     condition = game.condition(new.state)
-    summary = f"{wearer.name}: {condition.summary}" + (" (no change)." if new == old else ".")
+    summary = f"{wearer.name}: {condition.summary or 'as before'}" + (" (no change)." if new == old else ".")
     summary += " A new roll is due." if condition.due else ""
     return Change(wearer=wearer.name, system=old.system, summary=summary, due=condition.due)
+
+
+def _newly_due(state: State, wearer: Character, layer: Layer, were_due: list[str]) -> list[Change]:
+    already = set(were_due)
+    due = [name for name in observers_due(state, wearer, layer) if name not in already]
+    summary = f"Due another look at {wearer.name}: {listed(due)}."
+    return [Change(wearer=wearer.name, system=layer.system, summary=summary, due=True)] if due else []

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from guiser.campaign import lineup
 from guiser.campaign.cast import Character
 from guiser.campaign.lineup import Pairing
+from guiser.campaign.pushing import offer_push
 from guiser.campaign.reminders import passed_over, reminders
 from guiser.campaign.reports import Checked, Met
 from guiser.campaign.state import State
@@ -50,6 +51,7 @@ def meet(
         meeting = Meeting(state, one, cup)
         meeting.run(speakers)
         checks += meeting.checks
+        notes += offer_push(state, one, pairings, given, meeting.caught, burned=meeting.burned)
         notes += meeting.notes + reminders(state, one, pairings) + passed_over(state, layers[one.id], pairings)
         burned += [one] if meeting.burned else []
     cup.finish("Every result here already stands; --again forces a new check." if checks else "")
@@ -68,6 +70,7 @@ class Meeting:
         self._shared: dict[str, dict[Die, int]] = defaultdict(dict)  # by layer
         self.checks: list[Checked] = []
         self.notes: list[str] = []
+        self.caught: list[Pairing] = []  # those who saw through just now
         self.burned = False
 
     def run(self, speakers: list[tuple[Pairing, list[Pairing]]]) -> None:
@@ -134,7 +137,7 @@ class Meeting:
             if pairing.layer is not cause.layer or pairing is cause:
                 continue
             for one in (pairing, *others):
-                if not (one.memory and one.memory.belief in DETECTED):
+                if not (one.memory and one.memory.belief is Belief.RECOGNISED):
                     self._remember(one, burn.belief, None)
             key, witness = ((pairing.observer.id, burn.system), self._checked(pairing, burn.belief, "saw it fail"))
             rolls = made[key].rolls if key in made else []
@@ -143,6 +146,7 @@ class Meeting:
         self.checks = [made[key] for key in keys if key in made]
 
     def _remember(self, pairing: Pairing, belief: Belief, carry: int | None) -> None:
+        self.caught += [pairing] if belief in DETECTED else []
         memory = Memory(belief, best_look(pairing.memory, pairing.encounter.look), carry)
         self._state.remember(pairing.observer, self._wearer, pairing.layer, memory)
 

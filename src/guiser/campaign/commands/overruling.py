@@ -1,11 +1,9 @@
-"""The GM's word: on what someone believes, and on how the game is played."""
+"""The GM's word on what someone believes."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 
 from msgspec.structs import replace
 
-from guiser import systems
 from guiser.campaign.cast import Character
 from guiser.campaign.commands.casting import FORGET
 from guiser.campaign.lineup import Circumstances, refuse_crowd, scenes
@@ -16,9 +14,7 @@ from guiser.campaign.state import Layer, State
 from guiser.errors import MissingStat, Refusal
 from guiser.rules.beliefs import BELIEFS, DETECTED, Belief, Look, Memory
 from guiser.rules.encounter import encounter
-from guiser.text import choose, clean_name, fold, listed, quote, slug, unknown
-
-Settings = Mapping[str, int | str]
+from guiser.text import choose, clean_name, fold, listed
 
 
 def believe(
@@ -34,6 +30,7 @@ def believe(
     notes = [] if persona is None else near_miss(state, persona := clean_name(persona, "persona"))
     for one in wearers:
         layer = _layer(state, one, game, persona)
+        slips = 0 if layer.state is None else game.slips(layer.state)
         for mind in observers:
             if mind.id == one.id:
                 continue
@@ -41,7 +38,9 @@ def believe(
             checked = old is not None and old.look.donned == layer.donned
             look = old.look if old and checked else replace(_plain_look(state, one, layer, mind), assumed=True)
             carry = old.carry if old and (checked or old.belief in DETECTED) else None
-            new = None if word == FORGET else Memory(Belief(word), replace(look, at=state.now), carry, True)
+            new = (
+                None if word == FORGET else Memory(Belief(word), replace(look, at=state.now, slips=slips), carry, True)
+            )
             state.remember(mind, one, layer, new)
     who, whom = listed(one.name for one in observers), listed(one.name for one in wearers)
     return Done(summary=f"The GM rules on {who} about {whom}: {word}.", notes=notes)
@@ -67,41 +66,3 @@ def _plain_look(state: State, wearer: Character, layer: Layer, observer: Charact
         with suppress(MissingStat):
             return encounter(state.guise(wearer, layer), observer, scene, None, state.now).look
     return Look(layer.donned, 0, frozenset(), state.now)
-
-
-def new(state: State, system: str, rules: Settings) -> Done:
-    info = systems.load(system).info
-    state.facts.put(("system",), info.id)
-    changed = f" {rule(state, rules).summary}" if rules else ""
-    return Done(summary=f"A new campaign of {info.title}.{changed}")
-
-
-def rule(state: State, settings: Settings, *, system: str | None = None) -> Done:
-    """Set rulings and values by key, from now on; `default` puts one back. No past roll changes.
-
-    A key goes to `system`, or to the game named before a dot in it, or else to the first game that has it.
-    """
-    if not settings:
-        raise Refusal("Give a setting as KEY=VALUE. The rules list each key.")
-    changed = []
-    for typed, value in settings.items():
-        prefix, _, key = typed.rpartition(".")
-        game, key = _owner(state, slug(key), prefix or system), slug(key)
-        kept = {other: setting for other, setting in game.house.settings.items() if other != key}
-        chosen = {} if slug(str(value)) == "default" else {key: game.adjustable[key].read(str(value))}
-        state.books.bend(game, replace(game.house, settings=kept | chosen))
-        changed.append(f"{key}={state.books.get(game.info.id).settings[key]} in {game.info.id}")
-    return Done(summary=f"From now on, {listed(changed, most=20)}.")
-
-
-def _owner(state: State, key: str, system: str | None) -> Game:
-    games = [systems.load(system)] if system else state.books.at_hand()
-    for game in games:
-        if key in game().adjustable:
-            return state.books.get(game.info.id)
-    for game in () if system else state.books.everything():
-        if key in game().adjustable:
-            raise Refusal(
-                f"{games[0].info.id} has no key {quote(key)}. For {game.info.id}'s, type {game.info.id}.{key}."
-            )
-    raise unknown("key", key, (name for game in games for name in game().adjustable), "The rules list each key.")

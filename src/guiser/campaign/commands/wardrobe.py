@@ -47,6 +47,8 @@ def don(
         state.note_persona(one, persona)
         disclosure.donned(state, one, layer)
         notes += done.notes
+        if artist and artist is not one and not done.by_artist:
+            notes.append(f"{artist.name}'s help has no number in this game; add a modifier if it earns one.")
         results.append(
             Disguised(
                 wearer=one.name,

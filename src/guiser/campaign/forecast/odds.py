@@ -82,7 +82,7 @@ def odds(
             raise Refusal(f"{game.info.title} gives the wearer no impression. Ask with --fresh instead.")
         given = choose("impression", given, list(game.info.impressions))
     equipment, artist = read_own_mods(prep, "don", game), None if by is None else state.cast.one(by)
-    fresh = fresh or bool(equipment) or (given, persona, by) != (None, None, None)
+    fresh = fresh or bool(prep) or (given, persona, by) != (None, None, None)
     outfits = []
     for one in wearers:
         outfit = as_they_are(state, one)

@@ -59,11 +59,7 @@ class WorldOfDarkness(System[Costume]):
 
     def don(self, dice: Dice, attempt: Attempt[Costume]) -> Donning[Costume]:
         side = Side.of(self._traits(attempt.wearer), stack(attempt.prep))
-        helped = attempt.artist is not attempt.wearer
-        notes = (f"{attempt.artist.name}'s help has no number in this game; add a modifier if it earns one.",)
-        return Donning(
-            Costume(), "nothing is rolled until someone looks", terms=side.terms, notes=notes if helped else ()
-        )
+        return Donning(Costume(), "nothing is rolled until someone looks", terms=side.terms, by_artist=False)
 
     def present(self, state: Costume, wearer: Sheet, scene: Scene) -> Side:
         return self._side(wearer, scene.prep + scene.mods, self.familiarity(scene.knows_persona))

@@ -1,0 +1,176 @@
+"""House rules: the game that a campaign plays, and how it bends it. None of them changes a past roll."""
+
+from collections.abc import Iterator, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any, cast, get_args
+
+from msgspec import field
+from msgspec.structs import replace
+
+from guiser import limits, systems
+from guiser.campaign.reports import Done
+from guiser.campaign.rulebooks import Game
+from guiser.campaign.state import State
+from guiser.errors import Refusal, place
+from guiser.rules.info import Modifier, Phase, Table
+from guiser.rules.modifiers import read_free
+from guiser.text import Names, choose, clean_name, each, listed, quote, read_number, slug, unknown
+from guiser.tomlfile import read_toml
+
+Settings = Mapping[str, float | str]
+
+
+class HouseModifier(Table, frozen=True):
+    name: str
+    value: int | str
+    at: tuple[str, ...] = ()
+    about: str = ""
+    kind: str = ""
+    advice: str = ""
+    scrutiny: bool = False
+    system: str | None = None
+
+
+class HouseFile(Table, frozen=True):
+    system: str | None = None
+    rules: dict[str, Any] = field(default_factory=dict)
+    modifiers: tuple[HouseModifier, ...] = field(default=(), name="modifier")
+
+
+def new(state: State, system: str, rules: Settings) -> Done:
+    info = systems.load(system).info
+    state.facts.put(("system",), info.id)
+    changed = f" {rule(state, rules).summary}" if rules else ""
+    return Done(summary=f"A new campaign of {info.title}.{changed}")
+
+
+def rule(state: State, settings: Settings, *, system: str | None = None) -> Done:
+    """Set rulings, values and the worth of modifiers by key, from now on; `default` puts one back.
+
+    A key goes to the game named before a dot in it, else to `system`, else to the first game in play that has it.
+    """
+    if not settings:
+        raise Refusal("Give a setting as KEY=VALUE. The rules list each key.")
+    return Done(summary=f"From now on, {listed((_set(state, *pair, system) for pair in settings.items()), most=20)}.")
+
+
+def modifier(
+    state: State,
+    name: str,
+    value: int | str | None,
+    *,
+    at: Names = (),
+    about: str = "",
+    kind: str = "",
+    advice: str = "",
+    scrutiny: bool = False,
+    system: str | None = None,
+) -> Done:
+    """Add a named modifier or replace one added before; a `value` of None removes it.
+
+    `at` is where it is given: don, meet, observer or follow-up. A positive value helps the side that it is given to.
+    """
+    if value is not None:
+        added = _add(state, HouseModifier(name, value, tuple(each(at)), about, kind, advice, scrutiny, system))
+        return Done(summary=f"From now on, {added}.")
+    game = state.books.get(system)
+    kept = tuple(other for other in game.house.modifiers if other.name != slug(name))
+    if kept == game.house.modifiers:
+        raise unknown("house modifier", name, (other.name for other in kept), "This campaign has added none.")
+    state.books.bend(game, replace(game.house, modifiers=kept))
+    return Done(summary=f"From now on, {game.info.id} has no {slug(name)}.")
+
+
+def house_rules(state: State, path: str | PathLike[str]) -> Done:
+    """Take on the settings and modifiers of a TOML file, all or none, on top of those already in force."""
+    written, changed = read_toml(Path(path), HouseFile), []
+    with place(str(path)):
+        for number, one in enumerate(written.modifiers, 1):
+            with place(f"modifier {number} ({quote(one.name)})"):
+                if any(
+                    slug(one.name) == slug(other.name) and one.system == other.system
+                    for other in written.modifiers[: number - 1]
+                ):
+                    raise Refusal("It is listed twice. List it once.")
+                changed.append(_add(state, replace(one, system=one.system or written.system)))
+        for key, value in _flattened(written.rules):
+            with place(f"rules: {key}"):
+                changed.append(_set(state, key, value, written.system))
+        if not changed:
+            raise Refusal("It holds no rules. Put settings under [rules], and each new modifier under [[modifier]].")
+    return Done(summary=f"From now on, {listed(changed, most=20)}.")
+
+
+def _flattened(rules: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """TOML reads `game.key = 1` as a table."""
+    for key, value in rules.items():
+        yield from (
+            ((f"{key}.{inner}", one) for inner, one in value.items()) if isinstance(value, dict) else [(key, value)]
+        )
+
+
+def _set(state: State, typed: str, value: float | str, system: str | None) -> str:
+    prefix, _, name = typed.rpartition(".")
+    key, reset = slug(name), slug(str(value)) == "default"
+    game = _owner(state, key, prefix or system)
+    house = game.house
+    if key in game.adjustable:
+        ruling = game.adjustable[key]
+        setting = ruling.default if reset else ruling.read(str(value))
+        house = replace(house, settings=_changed(house.settings, key, None if reset else setting))
+    elif own := next((one for one in house.modifiers if one.name == key), None):
+        setting = int(read_number(str(value), key))
+        house = replace(
+            house, modifiers=tuple(replace(own, value=setting) if one is own else one for one in house.modifiers)
+        )
+    else:
+        setting = _fixed(type(game))[key] if reset else int(read_number(str(value), key))
+        house = replace(house, worth=_changed(house.worth, key, None if reset else setting))
+    state.books.bend(game, house)
+    return f"{key}={setting} in {game.info.id}"
+
+
+def _changed(values: dict[str, Any], key: str, value: object) -> dict[str, Any]:
+    return {name: one for name, one in (values | {key: value}).items() if one is not None}
+
+
+def _fixed(game: type[Game]) -> dict[str, int]:
+    """The game's modifiers that are a plain number, which a house rule can change."""
+    return {modifier.name: modifier.value for modifier in game.info.modifiers if modifier.value}
+
+
+def _keys(game: Game) -> list[str]:
+    return [*game.adjustable, *_fixed(type(game)), *(modifier.name for modifier in game.house.modifiers)]
+
+
+def _owner(state: State, key: str, system: str | None) -> Game:
+    games = [state.books.get(name) for name in ([system] if system else (g.info.id for g in state.books.at_hand()))]
+    for game in games:
+        if key in _keys(game):
+            return game
+    if any(modifier.name == key for game in games for modifier in game.info.modifiers):
+        raise Refusal(f"{key} has no fixed number to change. Add a modifier under another name instead.")
+    if others := [] if system else [f"{g.info.id}.{key}" for g in state.books.everything() if key in _keys(g())]:
+        raise Refusal(f"{games[0].info.id} has no key {quote(key)}. For another game's, type {listed(others, 'or')}.")
+    raise unknown("key", key, (name for game in games for name in _keys(game)), "The rules list each key.")
+
+
+def _add(state: State, new: HouseModifier) -> str:
+    game, name = state.books.get(new.system), slug(clean_name(new.name))
+    if not name or set(name) & set("=.()") or name[0] == "+" or read_free(name):
+        raise Refusal(f"{quote(new.name)} cannot name a modifier. Use words, with no dot, bracket or equals sign.")
+    if name in game.adjustable or any(name == own.name for own in game.info.modifiers):
+        raise Refusal(f"{game.info.id} already has {name}. Change it as a rule, {name}=N, or use another name.")
+    phases = [phase for phase in get_args(Phase) if phase != "follow-up" or game.info.follow_up]
+    at = cast(
+        tuple[Phase, ...], tuple(dict.fromkeys(choose("place", one, phases) for one in new.at or ("don", "meet")))
+    )
+    about, kind, advice = (text and clean_name(text, "description") for text in (new.about, new.kind, new.advice))
+    value = int(read_number(str(new.value), name))
+    modifier = Modifier(name, at, about, value, kind=slug(kind), scrutiny=new.scrutiny, advice=advice)
+    modifiers = (*(other for other in game.house.modifiers if other.name != name), modifier)
+    if len(modifiers) > limits.HOUSE_MODIFIERS:
+        raise Refusal(f"A game takes at most {limits.HOUSE_MODIFIERS} house modifiers. Remove some first.")
+    state.books.bend(game, replace(game.house, modifiers=modifiers))
+    return f"{name} is worth {value:+} in {game.info.id} ({', '.join(at)})"

@@ -1,0 +1,97 @@
+"""Call of Cthulhu: one Disguise roll a meeting, at the difficulty that each observer's skill sets."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from guiser.dice import NO_DIE, Dice
+from guiser.errors import MissingStat
+from guiser.rules import (
+    PUSHED,
+    Account,
+    Attempt,
+    Belief,
+    Check,
+    Donning,
+    Judge,
+    Result,
+    Scene,
+    Sheet,
+    Side,
+    Stance,
+    System,
+    Term,
+    Verdict,
+    read_info,
+    stack,
+)
+from guiser.systems.coc7.percentile import Percentile
+
+CRITICAL = Verdict("critical", Belief.FOOLED)
+SUCCESS = Verdict("success", Belief.FOOLED)
+FAILURE = Verdict("failure", Belief.SEEN_THROUGH)
+FAILED_PUSH = Verdict("failed-push", Belief.SEEN_THROUGH, burns=True)
+FUMBLE = Verdict("fumble", Belief.SEEN_THROUGH, burns=True)
+
+DIVISORS = {"regular": 1, "hard": 2, "extreme": 5}
+EXTRA_DIE = 15  # about how far one moves the average roll
+
+
+class Costume(Struct, frozen=True):
+    """There is no secret to keep: nothing is rolled until a meeting."""
+
+
+class Under(Judge, frozen=True):
+    needed: int
+    pushed: bool
+
+    def verdict(self, wearer: int, observer: int) -> Verdict:
+        if wearer == 1:
+            return CRITICAL
+        if wearer >= (96 if self.needed < 50 else 100):
+            return FUMBLE
+        return SUCCESS if wearer <= self.needed else FAILED_PUSH if self.pushed else FAILURE
+
+
+class CallOfCthulhu(System[Costume]):
+    info = read_info(__file__)
+    state_type = Costume
+
+    def don(self, dice: Dice, attempt: Attempt[Costume]) -> Donning[Costume]:
+        terms = self.present(Costume(), attempt.wearer, Scene(attempt.prep)).terms
+        return Donning(Costume(), "nothing is rolled until someone looks", terms=terms, by_artist=False)
+
+    def present(self, state: Costume, wearer: Sheet, scene: Scene) -> Side:
+        mods = scene.prep + scene.mods
+        skill = wearer.stat("disguise") if "disguise" in wearer.stats else Term("base", self.number("base-disguise"))
+        net = sum(int(mod.amount) * {"bonus": 1, "penalty": -1}.get(mod.name, 0) for mod in mods)
+        extra = min(max(net, -2), 2)
+        dice = [Term(f"{abs(extra)} {'bonus' if extra > 0 else 'penalty'}", 0)] if extra else []
+        numbers = stack(mod for mod in mods if mod.name not in ("bonus", "penalty"))
+        side = Side.of([skill], (*numbers, *dice), Percentile(extra), PUSHED in mods)
+        return replace(side, edge=side.edge + EXTRA_DIE * extra)
+
+    def inspect(self, observer: Sheet, scene: Scene) -> Side:
+        # A skill that is not listed has a base value below 50, and so could never set the difficulty.
+        skills = [observer.stat(name) for name in ("spot-hidden", "psychology") if name in observer.stats]
+        if not skills:
+            raise MissingStat(observer.name, "spot-hidden")
+        return Side.of([max(skills, key=lambda skill: skill.value)], stack(scene.observer_mods))
+
+    def contest(self, wearer: Stance, observer: Stance) -> Check:
+        needed = wearer.total // DIVISORS[self._difficulty(observer.total)]
+        return Check(wearer.die, NO_DIE, Under(needed, bool(wearer.extra)), shared=True)
+
+    def explain(self, wearer: Side, observer: Side, state: Costume, check: Check, result: Result) -> Account:
+        assert isinstance(check.judge, Under)
+        difficulty, needed = self._difficulty(observer.total), check.judge.needed
+        summary = f"{result.wearer} against {needed} ({difficulty}): {result.verdict.outcome.replace('-', ' ')}"
+        return Account(summary, {"roll": result.wearer, "needed": needed, "difficulty": difficulty})
+
+    def _difficulty(self, skill: int) -> str:
+        return (
+            "extreme"
+            if skill >= self.number("extreme-from")
+            else "hard"
+            if skill >= self.number("hard-from")
+            else "regular"
+        )

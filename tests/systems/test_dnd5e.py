@@ -1,0 +1,77 @@
+import pytest
+
+from guiser import Refusal
+
+
+@pytest.fixture
+def court(new):
+    campaign = new("dnd5e")
+    campaign.add("Vex", {"deception": 5, "spell-dc": 14}, player="Sam")
+    campaign.add("Sage", {"insight": 5, "investigation": 4, "perception": 6})
+    return campaign
+
+
+def look(campaign, mods="", theirs="", dice=""):
+    [check] = campaign.meet(
+        "Vex", "Sage", mods=mods.split(), observer_mods=theirs.split(), dice=dice, again=True
+    ).checks
+    return check.belief == "seen-through", check.details.get("observer_total")
+
+
+@pytest.mark.parametrize(
+    ("mods", "dice", "total"),
+    [("", "20", 25), ("advantage", "3 10", 15), ("disadvantage", "3 10", 8), ("advantage costume disadvantage", "3", 8),
+     ("kit=3", "1", 9), ("kit-and-skill", "3 10", 15), ("costume advantage", "10 3", 15)],
+)  # fmt: skip
+def test_the_secret_roll(court, mods, dice, total):
+    court.rule({"edition": 2024})
+    assert court.don("Vex", mods=mods.split(), dice=dice).wearers[0].details["total"] == total
+
+
+def test_a_costume_is_a_2024_rule(court):
+    with pytest.raises(Refusal, match="edition=2024"):
+        court.don("Vex", mods="costume")
+
+
+@pytest.mark.parametrize(
+    ("mods", "theirs", "dice", "result"),
+    [("", "", "", (False, 15)), ("-1", "", "", (True, 15)), ("advantage", "", "", (False, 10)),
+     ("disadvantage", "advantage", "", (True, 20)), ("advantage", "advantage", "", (False, 15)),
+     ("suspicious", "", "10", (False, 15)), ("suspicious", "", "11", (True, 16)),
+     ("suspicious advantage", "", "20 2", (False, 7)), ("study", "", "12", (True, 16)), ("touch", "", "", (False, 15))],
+)  # fmt: skip
+def test_against_a_total_of_15(court, mods, theirs, dice, result):
+    court.don("Vex", dice="10")
+    assert look(court, mods, theirs, dice) == result
+
+
+def test_an_alarm_makes_them_roll(court):
+    court.don("Vex", dice="10")
+    court.believe("Sage", "Vex", "suspicious")
+    assert court.meet("Vex", "Sage", dice="11").checks[0].belief == "seen-through"
+
+
+def test_a_disguise_keeps_the_way_that_it_began(court):
+    court.rule({"roll": "each"})
+    assert court.don("Vex", mods="advantage", dice="").wearers[0].details["total"] is None
+    court.rule({"roll": "once", "skill": "perception"})
+    assert [look(court, dice="1 11"), look(court, "disadvantage", dice="10")] == [(False, 16), (True, 16)]
+
+
+@pytest.mark.parametrize(("spell", "almost"), [("disguise-self", "59m"), ("seeming", "7h59m")])
+def test_a_spell_yields_to_study_and_touch_and_ends_on_the_clock(court, spell, almost):
+    court.don("Vex", mods=spell, dice="")
+    assert court.meet("Vex", "Sage").checks[0].outcome == "unexamined"
+    assert court.meet("Vex", "Sage", mods="study", dice="9").checks[0].belief == "fooled"
+    assert not court.meet("Vex", "Sage", mods="study").checks[0].rolled
+    assert court.meet("Vex", "Sage", mods="touch").checks[0].belief == "seen-through"
+    assert look(court, "study", dice="10") == (True, 14)
+    assert court.wait(almost).changes == []
+    assert "ended" in court.wait("10 rounds").changes[0].summary
+    assert (court.status("Vex").wearers[0].disguises, court.view("Sam").wearing) == ([], [])
+
+
+def test_a_plan_fails_where_the_spell_has_run_out(court):
+    scenes = [{"observers": "Sage", "wait": "30m"}] * 2
+    odds = court.plan({"wearer": "Vex", "prep": "disguise-self", "scene": scenes})
+    assert ([scene.undetected for scene in odds.scenes], "run out" in odds.notes[0]) == ([1, 0], True)

@@ -1,0 +1,61 @@
+import pytest
+
+from guiser import Refusal
+
+
+@pytest.fixture
+def court(new):
+    campaign = new("pf1e")
+    campaign.add("Lem", {"disguise": 8})
+    campaign.add("Guard", {"perception": 3})
+    campaign.don("Lem", "Duke", dice="10")
+    return campaign
+
+
+def sees(campaign, dice, **how):
+    return campaign.meet("Lem", "Guard", dice=dice, again=True, **how).checks[0].belief == "seen-through"
+
+
+@pytest.mark.parametrize(
+    ("mods", "total"),
+    [("minor-details kit magic", 35), ("other-gender other-race", 14), ("age-steps=3", 12), ("other-size", 8)],
+)
+def test_modifiers_add_up(court, mods, total):
+    assert court.don("Lem", mods=mods.split(), dice="10").wearers[0].details["total"] == total
+
+
+@pytest.mark.parametrize(
+    ("level", "roll"), [("stranger", 16), ("passing", 12), ("familiar", 9), ("close", 7), ("intimate", 5)]
+)
+def test_the_least_roll_that_sees_through(court, level, roll):
+    """From +6 on the observer has the higher modifier, and wins ties."""
+    court.knows("Guard", "Duke", level)
+    assert (sees(court, str(roll - 1)), sees(court, str(roll))) == (False, True)
+
+
+def test_equal_modifiers_and_taking_10(court):
+    assert not sees(court, "10", observer_mods="+5")
+    assert not sees(court, "", mods="take-10", observer_mods="+5")
+    assert sees(court, "", mods="take-10", observer_mods="+6")
+
+
+def test_three_point_five(court):
+    court.rule({"edition": 3.5})
+    court.set("Guard", {"perception": None, "spot": 8})
+    assert (sees(court, "10 10 11"), sees(court, "", mods="take-10")) == (True, False)
+    with pytest.raises(Refusal, match="edition=pathfinder"):
+        court.don("Lem", mods="other-size")
+
+
+def test_one_check_falls_due_each_hour(court):
+    sees(court, "1")
+    assert court.wait("59m").changes == []
+    assert not court.meet("Lem", "Guard").checks[0].rolled
+    assert court.wait("1m").changes[0].due
+    assert (court.wait("5h").changes, court.status("Lem").wearers[0].disguises[0].due) == ([], True)
+    assert [court.meet("Lem", "Guard", dice=dice).checks[0].rolled for dice in ("1", "")] == [True, False]
+
+
+def test_magic_runs_out(court):
+    court.don("Lem", mods=["magic", "spell-minutes=30"])
+    assert "ended" in court.wait("30m").changes[0].summary
