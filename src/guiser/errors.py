@@ -7,6 +7,10 @@ from contextlib import contextmanager
 class Refusal(Exception):
     """A request that was not carried out. Nothing was recorded, and the message says what to do."""
 
+    def __init__(self, message: str, field: str = "") -> None:
+        super().__init__(message)
+        self.field = field  # the argument, stat or key at fault, if it is known
+
 
 class MissingStat(Refusal):
     """A rule needs a stat that a character does not have."""
@@ -20,12 +24,15 @@ class NeedDice(Refusal):
     """The typed dice ran out. Ask for `wanted`, then run the command again with those faces added."""
 
     def __init__(self, wanted: str) -> None:
-        super().__init__(f"Too few dice: need {wanted}. Add them, or end with ... to have the rest rolled.")
+        super().__init__(f"Too few dice: need {wanted}. Add them, or end with ... to have the rest rolled.", "dice")
         self.wanted = wanted
 
 
 class BadDice(Refusal):
     """The typed dice hold an impossible face, or more faces than the rule rolls."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, "dice")
 
 
 class BadFile(Refusal):
@@ -39,4 +46,14 @@ def place(where: str) -> Iterator[None]:
         yield
     except Refusal as refusal:
         refusal.args = (f"{where}: {refusal}",)
+        raise
+
+
+@contextmanager
+def blame(field: str) -> Iterator[None]:
+    """Have any refusal from this block name the argument at fault, so that a form can show it there."""
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.field = field
         raise

@@ -18,3 +18,6 @@ SCENES = 100  # in a plan
 PARTY = 20  # disguises put on in a plan
 TABLE = 100  # ratings along one side of the odds table
 TOML_BYTES = 1_000_000
+
+PLAYER_REQUEST_BYTES = 4_096
+GM_REQUEST_BYTES = 2_000_000

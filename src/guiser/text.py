@@ -42,11 +42,11 @@ def quote(text: str) -> str:
 def clean_name(text: str, what: str = "name") -> str:
     name = " ".join(text.split())
     if not name:
-        raise Refusal(f"The {what} is empty. Type one.")
+        raise Refusal(f"The {what} is empty. Type one.", what)
     if len(name) > limits.NAME:
-        raise Refusal(f"The {what} {quote(name)} is too long. Keep it to {limits.NAME} characters.")
+        raise Refusal(f"The {what} {quote(name)} is too long. Keep it to {limits.NAME} characters.", what)
     if printable(name) != name:
-        raise Refusal(f"The {what} {quote(name)} holds a control character. Type it again without.")
+        raise Refusal(f"The {what} {quote(name)} holds a control character. Type it again without.", what)
     return name
 
 
@@ -54,10 +54,10 @@ def read_number(text: str, what: str, decimals: int = 0) -> float:
     """A number as people write it: `+3`, `64%` and a typographic minus are all fine."""
     digits = text.replace("−", "-").replace("–", "-").strip().removesuffix("%").strip()
     if not _NUMBER.fullmatch(digits) or abs(number := float(digits)) > limits.NUMBER:
-        raise Refusal(f"{what} must be a number from -{limits.NUMBER} to {limits.NUMBER}, not {quote(text)}.")
+        raise Refusal(f"{what} must be a number from -{limits.NUMBER} to {limits.NUMBER}, not {quote(text)}.", what)
     if round(number, decimals) != number:
         precision = f"have at most {count(decimals, 'decimal')}" if decimals else "be a whole number"
-        raise Refusal(f"{what} must {precision}, not {quote(text)}.")
+        raise Refusal(f"{what} must {precision}, not {quote(text)}.", what)
     return tidy(number)
 
 

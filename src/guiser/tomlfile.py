@@ -2,7 +2,6 @@
 
 import re
 import tomllib
-from pathlib import Path
 from typing import Any, TypeVar, get_args, get_origin
 
 import msgspec
@@ -10,6 +9,7 @@ from msgspec import Struct
 
 from guiser import limits
 from guiser.errors import Refusal, place
+from guiser.files import File, as_text, name_of, read_bytes
 from guiser.text import quote, slug, unknown
 
 T = TypeVar("T", bound=Struct)
@@ -17,16 +17,11 @@ T = TypeVar("T", bound=Struct)
 _PLAIN_WORDS = {"`str`": "text in quotes", "`int`": "a whole number", "`float`": "a decimal", "`bool`": "true or false"}
 
 
-def read_toml(path: Path, kind: type[T]) -> T:
-    with place(str(path)):
+def read_toml(file: File, kind: type[T]) -> T:
+    with place(name_of(file)):
+        text = as_text(read_bytes(file, limits.TOML_BYTES))
         try:
-            if path.stat().st_size > limits.TOML_BYTES:
-                raise Refusal(f"It is past the limit of {limits.TOML_BYTES:,} bytes. Check that it is the right file.")
-            table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        except OSError as error:
-            raise Refusal(f"{error.strerror}. Check the path.") from error
-        except UnicodeDecodeError as error:
-            raise Refusal("It is not UTF-8 text. Save it as UTF-8.") from error
+            table = tomllib.loads(text)
         except (ValueError, RecursionError) as error:
             raise Refusal(
                 f"It is not valid TOML: {error}. Mend that, with plain spaces, and straight quotes around text."

@@ -1,11 +1,11 @@
 """The public API. Every front end goes through this class, and so can any program."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from copy import copy
 from functools import wraps
 from inspect import signature
-from os import PathLike, fspath
+from os import PathLike
 from pathlib import Path
 from random import Random, SystemRandom
 from tempfile import TemporaryDirectory
@@ -22,17 +22,22 @@ from guiser.campaign.commands import (
     history,
     house,
     meeting,
+    offers,
     overruling,
     push,
     telling,
     wardrobe,
 )
+from guiser.campaign.doors import Doors
 from guiser.campaign.forecast import odds, plan, table
 from guiser.campaign.reports import Report, Reversed, read_entry
 from guiser.campaign.state import State
 from guiser.errors import Refusal
+from guiser.files import Upload, name_of
 from guiser.store.file import CampaignFile
 from guiser.store.log import Row
+from guiser.store.notices import Notices
+from guiser.text import printable
 
 P = ParamSpec("P")
 R = TypeVar("R", bound=Report)
@@ -76,7 +81,7 @@ def _record(state: State, request: str | None, decide: Callable[..., R], *args: 
         command=command,
         clock=state.facts.peek(("clock",), int) or 0,
         target=report.target if isinstance(report, Reversed) else None,
-        inputs=json.encode(given, enc_hook=_plain).decode(),
+        inputs=json.encode(_plain(given)).decode(),
         report=json.encode(report).decode(),
         undone=False,
     )
@@ -84,9 +89,15 @@ def _record(state: State, request: str | None, decide: Callable[..., R], *args: 
     return report
 
 
-def _plain(value: Any) -> object:
-    """Any path, mapping or sequence may be passed in, not only those that JSON knows."""
-    return fspath(value) if isinstance(value, PathLike) else dict(value) if hasattr(value, "items") else list(value)
+def _plain(value: object) -> object:
+    """An input as the log keeps it: any mapping or sequence as JSON's own, and a file by its name alone."""
+    if isinstance(value, PathLike | Upload):
+        return printable(name_of(value))
+    if isinstance(value, str):
+        return printable(value)
+    if isinstance(value, Mapping):
+        return {key: _plain(one) for key, one in value.items()}
+    return [_plain(one) for one in value] if isinstance(value, Sequence) else value
 
 
 class Campaign:
@@ -139,6 +150,15 @@ class Campaign:
             state = State(db, self._random)
             return player.view(state.notices, telling.find_player(state, name))
 
+    def seat(self, name: str) -> "Seat":
+        """All that a front end may do for that player."""
+        return Seat(self, name)
+
+    @property
+    def doors(self) -> Doors:
+        """Who may come in through each front end."""
+        return Doors(self._file)
+
     add = _command(casting.add)
     set = _command(casting.set_)
     rename = _command(casting.rename)
@@ -157,6 +177,9 @@ class Campaign:
     house_rules = _command(house.house_rules)
     tell = _command(telling.tell)
     reveal = _command(telling.reveal)
+    offer = _command(offers.offer)
+    withdraw = _command(offers.withdraw)
+    decline = _command(offers.decline)
     undo = _command(history.undo)
     redo = _command(history.redo)
 
@@ -166,8 +189,33 @@ class Campaign:
     rules = _query(roster.rules)
     games = _query(roster.games)
     status = _query(status.status)
+    pending = _query(offers.pending)
+    reversible = _query(history.reversible)
     log = _query(history.log)
+    between = _query(history.between)
     entry = _query(history.entry)
     odds = _query(odds.odds)
     plan = _query(plan.plan)
     table = _query(table.table)
+
+
+class Seat:
+    """One player's way in. Each answer, and each refusal, follows from their own view and what they typed."""
+
+    def __init__(self, campaign: Campaign, name: str) -> None:
+        self._file, self._random, self._name = campaign._file, campaign._random, name
+
+    def view(self) -> player.View:
+        with self._file.reading() as db:
+            return player.view(Notices(db), self._name)
+
+    def press(self, offer: int) -> None:
+        """Make a blind roll that the GM offered. A second press, or any other number, does nothing."""
+        with self._file.writing() as db:
+            if any(open_offer.number == offer for open_offer in player.view(Notices(db), self._name).offers):
+                _record(State(db, self._random), None, offers.press, self._name, offer)
+
+    def ask(self, character: str, persona: str, note: str = "") -> None:
+        """Ask the GM for a disguise. Nothing is rolled unless they put it on."""
+        with self._file.writing() as db:
+            _record(State(db, self._random), None, offers.ask, self._name, character, persona, note)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from guiser.errors import Refusal
+from guiser.errors import Refusal, blame
 from guiser.rules import Sheet
 from guiser.store.facts import Facts
 from guiser.text import Names, each, fold, listed, quote, unknown
@@ -66,6 +66,7 @@ class Cast:
         self._facts.touch_each(("character",), (member.id for member in members))
         return members
 
+    @blame("observers")
     def squads(self, names: Names) -> list[list[Character]]:
         """Those that each name stands for, with nobody in twice."""
         if not each(names):

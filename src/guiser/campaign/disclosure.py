@@ -23,22 +23,27 @@ def donned(state: State, wearer: Character, layer: Layer) -> None:
     persona = "" if layer.persona == STRANGER else f" as {quote(layer.persona)}"
     feeling = f", and {info.impressions[layer.impression]}" if layer.impression else ""
     text = f"{wearer.name} puts on a {info.noun}{persona}{feeling}."
-    _send(state, Notice(wearer.player, "donned", text, wearer.name, layer.system, layer.persona, layer.impression))
+    _send(
+        state,
+        Notice(wearer.player, "donned", text, wearer.name, layer.system, layer.persona, layer.impression, info.noun),
+    )
 
 
-def doffed(state: State, wearer: Character, layer: Layer, text: str = "") -> None:
+def doffed(state: State, wearer: Character, layer: Layer) -> None:
     if wearer.player:
-        text = text or f"{wearer.name}'s {state.books.get(layer.system).info.noun} is off."
+        text = f"{wearer.name}'s {state.books.get(layer.system).info.noun} is off."
         _send(state, Notice(wearer.player, "doffed", text, wearer.name, layer.system))
 
 
-def handed_over(state: State, before: Character, after: Character | None) -> None:
-    """A character has a new player, or has left the cast."""
-    for layer in state.exposed(before):
-        if layer.donned:
-            doffed(state, before, layer, f"{before.name} is no longer yours to play.")
-            if after:
-                donned(state, after, layer)
+def handed_over(state: State, before: Character | None, after: Character | None) -> None:
+    """A character has joined the cast, has a new player, or has left."""
+    worn = [layer for layer in state.exposed(before) if layer.donned] if before else []
+    if before and before.player:
+        _send(state, Notice(before.player, "left", f"{before.name} is no longer yours to play.", before.name))
+    if after and after.player:
+        _send(state, Notice(after.player, "joined", f"You play {after.name}.", after.name))
+        for layer in worn:
+            donned(state, after, layer)
 
 
 def renamed(state: State, before: Character, after: Character) -> None:
@@ -49,6 +54,30 @@ def renamed(state: State, before: Character, after: Character) -> None:
 
 def told(state: State, player: str, text: str) -> None:
     _send(state, Notice(player, "told", text))
+
+
+def offered(state: State, player: str, note: str) -> int:
+    """The GM chooses to disclose that a roll is made, and no more. The offer's number counts only their notices."""
+    offer = len(state.notices.to(player)) + 1
+    _send(
+        state, Notice(player, "offered", f"The GM asks you for a blind roll{note and ': '}{note or '.'}", offer=offer)
+    )
+    return offer
+
+
+def closed(state: State, player: str, offer: int, *, rolled: bool) -> None:
+    """The same words whatever came of it, even if nothing could be rolled."""
+    text = "You rolled. Only the GM sees the dice." if rolled else "The GM no longer needs that roll."
+    _send(state, Notice(player, "rolled" if rolled else "withdrawn", text, offer=offer))
+
+
+def asked(state: State, player: str, wearer: Character, persona: str) -> None:
+    text = f"You asked to disguise {wearer.name} as {quote(persona)}."
+    _send(state, Notice(player, "asked", text, wearer.name, persona=persona))
+
+
+def declined(state: State, player: str, wearer: Character) -> None:
+    _send(state, Notice(player, "declined", f"The GM said no to that disguise for {wearer.name}.", wearer.name))
 
 
 def revealed(state: State, player: str, rolls: Iterable[Disguised | Faced]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
 from guiser import limits, systems
-from guiser.errors import Refusal
+from guiser.errors import Refusal, blame
 from guiser.gametime import read_duration
 from guiser.rules import Mod, Mods, System
 from guiser.rules.info import Modifier, Phase
@@ -49,6 +49,7 @@ class Rulebooks:
         yield from (at_hand := self.at_hand())
         yield from (game for game in systems.working() if game not in at_hand)
 
+    @blame("time")
     def duration(self, text: str | int) -> int:
         units = {unit: size for game in self.at_hand() for unit, size in game.info.units.items()}
         return read_duration(text if isinstance(text, str) else f"{text}s", units)
@@ -56,6 +57,11 @@ class Rulebooks:
 
 def read_mods(typed: Names, phase: Phase, games: Sequence[Game], chosen: Game) -> dict[str, Mods]:
     """Each game's modifiers: a named one goes to all that know it, and a bare number to `chosen`."""
+    with blame("observer_mods" if phase == "observer" else "mods"):
+        return _route(typed, phase, games, chosen)
+
+
+def _route(typed: Names, phase: Phase, games: Sequence[Game], chosen: Game) -> dict[str, Mods]:
     if len(each(typed)) > limits.MODIFIERS:
         raise Refusal(f"That is too many modifiers. Give at most {limits.MODIFIERS} at once.")
     tables = {game.info.id: game.modifiers(phase) for game in games}

@@ -2,6 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from random import Random
 from typing import Any, TypeVar
@@ -44,7 +45,7 @@ class State:
         self.notices = Notices(db)
         self.entry = self.log.last() + 1
         self.facts = Facts(db, self.entry)
-        self._random = random
+        self._db, self._random = db, random
 
     @cached_property
     def cast(self) -> Cast:
@@ -64,6 +65,24 @@ class State:
 
     def cup(self, dice: str | None) -> Cup:
         return Cup(dice, self._random)
+
+    @contextmanager
+    def tentative(self, *, keep: bool) -> Iterator["State"]:
+        """A second view of this command, whose changes are dropped if it is refused, or unless `keep`."""
+        self._db.execute("SAVEPOINT tentative")
+        trial, kept = State(self._db, self._random if keep else Random()), False
+        try:
+            yield trial
+            kept = keep
+        finally:
+            self.facts.touched |= trial.facts.touched
+            if not kept:
+                self._db.execute("ROLLBACK TO tentative")
+            self._db.execute("RELEASE tentative")
+
+    def settle_ask(self, wearer: Character) -> None:
+        if self.facts.peek(("ask", wearer.id), object):
+            self.facts.put(("ask", wearer.id), None)
 
     # Layers
 

@@ -18,7 +18,7 @@ def find_stat(name: str, games: Iterable[type[System[Any]]]) -> Stat | None:
 def read_stat(name: str, value: int | str, stat: Stat | None) -> int:
     number = int(read_number(str(value), name))
     if stat and number < stat.low:
-        raise Refusal(f"{name} cannot be {number}. Give {stat.low} or more.")
+        raise Refusal(f"{name} cannot be {number}. Give {stat.low} or more.", name)
     return number
 
 

@@ -13,11 +13,10 @@ from guiser.campaign.reports import Report
 from guiser.cli.terminal import draw
 from guiser.errors import BadFile, Refusal
 from guiser.rules.info import Phase
+from guiser.store.file import SUFFIX, campaigns_in
 from guiser.text import listed, quote, slug
 from guiser.wording.page import Page
 from guiser.wording.reports import report_page
-
-SUFFIX = ".guiser"
 
 
 class NoCampaign(Refusal):
@@ -35,18 +34,13 @@ def campaign() -> Campaign:
         path = Path(named)
         short = not path.exists() and Path(f"{path}{SUFFIX}").exists()
         return Campaign(f"{path}{SUFFIX}" if short else path)
-    found = campaigns_here()
+    found = campaigns_in(Path())
     if len(found) > 1:
         names = listed((path.name for path in found), most=50)
         raise BadFile(f"There are several campaigns here: {names}. Choose with --campaign or GUISER_CAMPAIGN.")
     if not found:
         raise NoCampaign("There is no campaign in this folder. Start one with `guiser new`, or use --campaign FILE.")
     return Campaign(found[0])
-
-
-def campaigns_here() -> list[Path]:
-    # macOS leaves ._NAME files beside real ones on shared drives.
-    return sorted(path for path in Path().glob(f"*{SUFFIX}") if path.is_file() and not path.name.startswith("._"))
 
 
 def wants_json() -> bool:

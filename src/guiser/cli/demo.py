@@ -6,22 +6,23 @@ from contextlib import nullcontext, redirect_stdout
 from itertools import count
 from pathlib import Path
 
-from guiser.cli.app import SUFFIX, app, campaigns_here, command, named_path, show, wants_json
+from guiser.cli.app import app, command, named_path, show, wants_json
 from guiser.cli.terminal import draw
+from guiser.store.file import SUFFIX, campaigns_in
 from guiser.wording.page import heading, line
 
 
 @command("demo")
 def demo() -> None:
     """Play a short heist, and leave its campaign to explore."""
-    path = named_path() or _free_path()
-    play(path, quietly=wants_json())
+    path = play(named_path(), quietly=wants_json())
     where = "" if path.parent == Path() else f" in the folder {path.parent}"
     tip = f"The campaign is {path}. Explore it{where}: guiser status, guiser log, guiser undo, guiser --help."
     show({"campaign": str(path)}, lambda: [line(), line(tip, "strong")])
 
 
-def play(path: Path, *, quietly: bool) -> None:
+def play(path: Path | None = None, *, quietly: bool = True) -> Path:
+    path = path or _free_path()
     path = path if path.name.endswith(SUFFIX) else Path(f"{path}{SUFFIX}")
     for text in Path(__file__).with_name("demo.txt").read_text(encoding="utf-8").splitlines():
         with redirect_stdout(io.TextIOWrapper(io.BytesIO(), "utf-8")) if quietly else nullcontext():
@@ -32,11 +33,12 @@ def play(path: Path, *, quietly: bool) -> None:
                 words = shlex.split(text)
                 words[1:2] = [str(path)] if words[0] == "new" else words[1:2]
                 app.main(["--campaign", str(path), *words], "guiser", standalone_mode=False)
+    return path
 
 
 def _free_path() -> Path:
     """Beside a real campaign, a second one would make every command ask which is meant."""
-    if not campaigns_here():
+    if not campaigns_in(Path()):
         return Path(f"demo{SUFFIX}")
     folder = next(folder for n in count(1) if not (folder := Path(f"guiser-demo-{n}")).exists())
     folder.mkdir()

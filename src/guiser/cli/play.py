@@ -7,7 +7,7 @@ import click
 from guiser.campaign.commands.casting import FORGET
 from guiser.cli import options
 from guiser.cli.app import campaign, command, report
-from guiser.cli.dice import dice_options, rolling
+from guiser.cli.dice import dice_options, roll
 from guiser.rules.beliefs import BELIEFS
 
 
@@ -23,10 +23,9 @@ from guiser.rules.beliefs import BELIEFS
 @options.mods("don")
 @dice_options
 @click.option("--takes", metavar="TIME", help="Move the clock by this much first.")
-def don(wearer: str, dice: tuple[str, ...], ask: bool, **how: Any) -> None:
+def don(**how: Any) -> None:
     """Put a disguise on a character or a party."""
-    game = campaign()
-    report(rolling(lambda typed: game.don(wearer, dice=typed, **how), dice, ask), lift="wearers")
+    roll("don", lift="wearers", **how)
 
 
 @command(
@@ -43,23 +42,21 @@ def don(wearer: str, dice: tuple[str, ...], ask: bool, **how: Any) -> None:
 @click.option("--again", is_flag=True, help="Check again, even where a result stands.")
 @options.as_one()
 @options.system("The layer that a bare number goes to.")
-def meet(wearer: str, observers: tuple[str, ...], dice: tuple[str, ...], ask: bool, **how: Any) -> None:
+def meet(**how: Any) -> None:
     """Walk a wearer or a party past observers.
 
     A result stands: meeting again rolls nothing, unless the observer is suspicious, gets a better look or is due
     another check.
     """
-    game = campaign()
-    report(rolling(lambda typed: game.meet(wearer, observers, dice=typed, **how), dice, ask))
+    roll("meet", **how)
 
 
 @command("push Dirk")
 @options.who("wearer")
 @dice_options
-def push(wearer: str, dice: tuple[str, ...], ask: bool) -> None:
+def push(**how: Any) -> None:
     """Try a failed roll once more, in a game that allows it."""
-    game = campaign()
-    report(rolling(lambda typed: game.push(wearer, dice=typed), dice, ask))
+    roll("push", **how)
 
 
 @command("follow-up Dirk Baron --skill con-artist", name="follow-up", phases=["follow-up"])
@@ -74,10 +71,9 @@ def push(wearer: str, dice: tuple[str, ...], ask: bool) -> None:
 )
 @options.mods("follow-up")
 @dice_options
-def follow_up(wearer: str, observer: str, dice: tuple[str, ...], ask: bool, **how: Any) -> None:
+def follow_up(**how: Any) -> None:
     """Use another skill under cover of the disguise, after meet."""
-    game = campaign()
-    report(rolling(lambda typed: game.follow_up(wearer, observer, dice=typed, **how), dice, ask), lift="attempts")
+    roll("follow_up", lift="attempts", **how)
 
 
 @command("event Dirk stink-bomb=-2", "event Dirk wash")

@@ -4,7 +4,7 @@ import click
 
 from guiser.cli import options
 from guiser.cli.app import campaign, command, lifted, report, show
-from guiser.wording.people import view_page
+from guiser.wording.people import pending_page, view_page
 from guiser.wording.reports import entry_page, log_page
 from guiser.wording.status import status_page
 
@@ -13,8 +13,9 @@ from guiser.wording.status import status_page
 @options.who("wearer", required=False)
 def status(wearer: str | None) -> None:
     """Show who wears what, and who believes it."""
-    now = campaign().status(wearer)
-    show(now if wearer is None else lifted(now, "wearers"), lambda: status_page(now))
+    game = campaign()
+    now = game.status(wearer)
+    show(now if wearer is None else lifted(now, "wearers"), lambda: status_page(now) + pending_page(game.pending()))
 
 
 @command("log", "log 2", "log --about Dirk --about Baron --all")
@@ -73,4 +74,19 @@ def view(player: str) -> None:
     show(seen, lambda: view_page(seen))
 
 
-COMMANDS = [status, log, undo, redo, tell, reveal, view]
+@command("withdraw Sam")
+@click.argument("player", shell_complete=options.player)
+@click.argument("offer", type=int, required=False)
+def withdraw(player: str, offer: int | None) -> None:
+    """Take back the blind rolls offered to a player, or one of them."""
+    report(campaign().withdraw(player, offer))
+
+
+@command("decline Dirk")
+@options.who("wearer")
+def decline(wearer: str) -> None:
+    """Say no to a disguise that a player asked for. To say yes, don it."""
+    report(campaign().decline(wearer))
+
+
+COMMANDS = [status, log, undo, redo, tell, reveal, view, withdraw, decline]

@@ -7,10 +7,12 @@ import click
 
 from guiser import Campaign, systems
 from guiser.cli import options
-from guiser.cli.app import SUFFIX, NoCampaign, campaign, campaigns_here, command, pairs, report, show
+from guiser.cli.app import NoCampaign, campaign, command, pairs, report, show
 from guiser.cli.demo import demo
+from guiser.cli.serve import serve
 from guiser.errors import Refusal
 from guiser.rules.info import Phase
+from guiser.store.file import SUFFIX, campaigns_in
 from guiser.text import clean_name, listed
 from guiser.wording.page import line
 from guiser.wording.rules import games_page, rules_page
@@ -30,7 +32,7 @@ def new(name: str, system: str | None, rules: tuple[str, ...]) -> None:
     path = Path(name if name.endswith(SUFFIX) else name + SUFFIX)
     done = Campaign.create(path, system, pairs(rules, "KEY=VALUE")).entry(1).report
     done.summary = f"Created {path}. {done.summary}"
-    if path not in campaigns_here() or len(campaigns_here()) > 1:
+    if path not in campaigns_in(Path()) or len(campaigns_in(Path())) > 1:
         done.notes.append(f"To play it from here, add --campaign {path} or set GUISER_CAMPAIGN.")
     report(done)
 
@@ -104,4 +106,4 @@ def house_rules(file: str) -> None:
     report(campaign().house_rules(file))
 
 
-COMMANDS = [demo, new, rules, rule, modifier, house_rules]
+COMMANDS = [demo, new, serve, rules, rule, modifier, house_rules]

@@ -7,7 +7,7 @@ from random import Random
 from msgspec import Struct
 
 from guiser.dice.die import NO_DIE, Die
-from guiser.errors import BadDice, NeedDice
+from guiser.errors import BadDice, NeedDice, blame
 from guiser.text import count, fold, quote
 
 _FACE = re.compile("[0-9]{1,4}")
@@ -44,6 +44,7 @@ class Cup:
         self._who = self._hint = ""
         self.rolls: list[Roll] = []
 
+    @blame("dice")
     def roll(self, die: Die, who: str) -> int:
         if die == NO_DIE:
             return 0

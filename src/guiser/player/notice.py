@@ -4,7 +4,12 @@ from typing import Literal
 
 from msgspec import Struct
 
-Kind = Literal["donned", "doffed", "renamed", "told", "revealed", "retracted"]
+Kind = Literal[
+    "joined", "renamed", "left",  # one of their characters
+    "donned", "doffed", "asked", "declined",  # a disguise
+    "offered", "rolled", "withdrawn",  # a blind roll
+    "told", "revealed", "retracted",
+]  # fmt: skip
 
 
 class Notice(Struct, frozen=True, omit_defaults=True):
@@ -17,5 +22,7 @@ class Notice(Struct, frozen=True, omit_defaults=True):
     system: str = ""
     persona: str = ""
     impression: str | None = None
+    noun: str = ""
     formerly: str = ""  # the character's name before a rename
+    offer: int = 0
     retracts: int = 0  # one of this player's notices

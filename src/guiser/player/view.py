@@ -1,6 +1,6 @@
 """A player's view, built from their notices and from nothing else."""
 
-from msgspec import Struct, json, structs
+from msgspec import Struct, json
 
 from guiser.player.notice import Kind, Notice
 from guiser.store.notices import Notices
@@ -11,6 +11,7 @@ class Wearing(Struct, frozen=True):
     system: str
     persona: str
     impression: str | None
+    noun: str  # what its game calls it
 
 
 class Message(Struct, frozen=True):
@@ -19,9 +20,17 @@ class Message(Struct, frozen=True):
     text: str
 
 
+class Offer(Struct, frozen=True):
+    number: int
+    text: str
+
+
 class View(Struct, frozen=True):
     player: str
+    characters: list[str]
     wearing: list[Wearing]
+    asked: dict[str, str]  # character to persona, until the GM answers
+    offers: list[Offer]  # blind rolls that they may make
     notices: list[Message]
 
 
@@ -29,15 +38,40 @@ def view(notices: Notices, player: str) -> View:
     received = {number: json.decode(body, type=Notice) for number, body in notices.to(player)}
     for retracted in [notice.retracts for notice in received.values() if notice.retracts]:
         del received[retracted]
-    wearing: list[Wearing] = []
+    characters: dict[str, dict[str, Notice]] = {}  # what each wears, by game
+    asked: dict[str, str] = {}
+    offers: dict[int, str] = {}
     for notice in received.values():
-        if notice.kind in ("donned", "doffed"):
-            wearing = [on for on in wearing if (on.character, on.system) != (notice.character, notice.system)]
-        if notice.kind == "donned":
-            wearing.append(Wearing(notice.character, notice.system, notice.persona, notice.impression))
-        if notice.kind == "renamed":
-            wearing = [
-                structs.replace(on, character=notice.character) if on.character == notice.formerly else on
-                for on in wearing
-            ]
-    return View(player, wearing, [Message(number, sent.kind, sent.text) for number, sent in received.items()])
+        name = notice.character
+        if notice.kind in ("donned", "declined", "left"):
+            asked.pop(name, None)
+        match notice.kind:
+            case "joined":
+                characters[name] = {}
+            case "left":
+                characters.pop(name, None)
+            case "renamed":
+                characters[name] = characters.pop(notice.formerly, {})
+                asked = {name if who == notice.formerly else who: persona for who, persona in asked.items()}
+            case "donned":
+                characters.setdefault(name, {})[notice.system] = notice
+            case "doffed":
+                characters.get(name, {}).pop(notice.system, None)
+            case "asked":
+                asked[name] = notice.persona
+            case "offered":
+                offers[notice.offer] = notice.text
+            case "rolled" | "withdrawn":
+                offers.pop(notice.offer, None)
+    return View(
+        player,
+        list(characters),
+        [
+            Wearing(name, on.system, on.persona, on.impression, on.noun)
+            for name, worn in characters.items()
+            for on in worn.values()
+        ],
+        asked,
+        [Offer(*offer) for offer in offers.items()],
+        [Message(number, notice.kind, notice.text) for number, notice in received.items()],
+    )

@@ -72,7 +72,7 @@ class Ruling(Table, frozen=True):
             return choose(f"{self.key} setting", {"true": "yes", "false": "no"}.get(text.lower(), text), self.choices)
         number, (low, high) = read_number(text, self.key), self.range
         if not low <= number <= high:
-            raise Refusal(f"{self.key} must be from {low} to {high}, not {number}.")
+            raise Refusal(f"{self.key} must be from {low} to {high}, not {number}.", self.key)
         return int(number)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
-from guiser.errors import Refusal
+from guiser.errors import Refusal, blame
 from guiser.rules.info import Event, Modifier
 from guiser.text import clean_name, quote, read_number, slug
 
@@ -77,6 +77,7 @@ def read_named(modifier: Modifier, text: str) -> Mod:
     return Mod(label, round(amount * modifier.per), name, modifier.kind, amount)
 
 
+@blame("what")
 def read_event(event: Event, text: str) -> Happening:
     _, given, typed = text.partition("=")
     if event.lasting and slug(typed) == "off":
@@ -106,7 +107,7 @@ def refuse_contradictions(mods: Mods, table: Mapping[str, Modifier]) -> None:
     for mod in mods:
         for other in table[mod.name].contradicts if mod.name in table else ():
             if named(mods, other):
-                raise Refusal(f"{mod.name} contradicts {other}. Give only one of them.")
+                raise Refusal(f"{mod.name} contradicts {other}. Give only one of them.", "mods")
 
 
 def named(mods: Mods, *names: str) -> bool:

@@ -11,6 +11,7 @@ import msgspec
 from guiser.errors import BadFile
 from guiser.store import migrations
 
+SUFFIX = ".guiser"
 WAIT_FOR_LOCK = 15  # seconds
 
 _DAMAGED = "is damaged. Nothing was changed; go back to a copy of it"
@@ -25,6 +26,11 @@ _TROUBLES = {
     sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that its folder exists and that you may write there",
     sqlite3.SQLITE_IOERR: "could not be read or saved. Check the disk and try again",
 }
+
+
+def campaigns_in(folder: Path) -> list[Path]:
+    # macOS leaves ._NAME files beside real ones on shared drives.
+    return sorted(path for path in folder.glob(f"*{SUFFIX}") if path.is_file() and not path.name.startswith("._"))
 
 
 class CampaignFile:

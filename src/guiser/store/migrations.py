@@ -42,6 +42,14 @@ def first_tables(db: sqlite3.Connection) -> None:
             PRIMARY KEY (player, number)
         ) WITHOUT ROWID"""
     )
+    db.execute(
+        """CREATE TABLE keys (
+            door TEXT NOT NULL,
+            key TEXT NOT NULL,
+            holder TEXT NOT NULL,
+            PRIMARY KEY (door, key)
+        ) WITHOUT ROWID"""
+    )
 
 
 STEPS: list[Callable[[sqlite3.Connection], None]] = [first_tables]

@@ -24,5 +24,9 @@ class Notices:
         query = "SELECT number, body FROM notices WHERE entry = ? ORDER BY player, number"
         return self._db.execute(query, (entry,)).fetchall()
 
+    def counts(self) -> dict[str, int]:
+        """How many each player has had, by folded name."""
+        return dict(self._db.execute("SELECT player, max(number) FROM notices GROUP BY player"))
+
     def first_to_each(self) -> list[str]:
         return [body for (body,) in self._db.execute("SELECT body FROM notices WHERE number = 1")]

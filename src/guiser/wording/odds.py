@@ -1,11 +1,9 @@
 """Odds as bars and plain percentages."""
 
-from itertools import groupby
-
-from guiser.campaign.forecast.odds import Odds, WearerOdds
+from guiser.campaign.forecast.odds import ObserverOdds, Odds, WearerOdds
 from guiser.campaign.forecast.plan import PlanOdds
 from guiser.campaign.forecast.table import OddsTable
-from guiser.rules.beliefs import BELIEFS, Belief
+from guiser.rules.beliefs import BELIEFS, DETECTED, Belief
 from guiser.text import count, listed
 from guiser.wording.page import ICONS, Line, Page, Phrase, Span, Table, heading, line, say, table
 from guiser.wording.reports import wearing
@@ -69,20 +67,30 @@ def _bands(seen_by: list[float]) -> list[tuple[str, float]]:
     return bands
 
 
+def danger(observer: ObserverOdds) -> float:
+    seen = sum(observer.beliefs[belief] for belief in DETECTED)
+    return min(seen, 1 - 1e-12) if any(observer.beliefs[belief] for belief in set(BELIEFS) - DETECTED) else 1
+
+
+def alike(odds: WearerOdds) -> list[list[ObserverOdds]]:
+    """Those with the same chances together, and the most dangerous first."""
+    same: dict[object, list[ObserverOdds]] = {}
+    for one in sorted(odds.observers, key=lambda one: -danger(one)):
+        same.setdefault((*one.beliefs.values(), one.rolled), []).append(one)
+    return list(same.values())
+
+
 def _observers(odds: WearerOdds) -> Page:
-    """Those with the same chances share a row, and the most dangerous come first."""
-    ranked = sorted(odds.observers, key=lambda one: (tuple(one.beliefs.values())[::-1], one.rolled), reverse=True)
-    ranked.sort(key=lambda one: -one.beliefs[Belief.SEEN_THROUGH] - one.beliefs[Belief.RECOGNISED])
-    alike = [list(same) for _, same in groupby(ranked, lambda one: (one.beliefs, one.rolled))]
+    kinds = alike(odds)
     rows = [
         [
             say(listed((one.name for one in same), most=2)),
             *(say(percent(chance) if (chance := same[0].beliefs[belief]) else "", belief) for belief in BELIEFS),
             say("" if same[0].rolled else "stands, with no new check", "quiet"),
         ]
-        for same in alike[:MOST_ROWS]
+        for same in kinds[:MOST_ROWS]
     ]
-    rest = sum(map(len, alike[MOST_ROWS:]))
+    rest = sum(map(len, kinds[MOST_ROWS:]))
     more = [line(f"and {count(rest, 'less dangerous observer')}", "quiet", 1)] if rest else []
     return [table(["Each alone", *(f"{ICONS[belief]} {belief}" for belief in BELIEFS), ""], rows), *more]
 

@@ -2,11 +2,14 @@
 
 from msgspec.structs import replace
 
+from guiser.campaign.commands.offers import Ask, Offered, Pending
 from guiser.campaign.roster import Member
 from guiser.player import View
-from guiser.text import count, listed
+from guiser.text import count, listed, quote
 from guiser.wording.page import Line, Page, line, say, table
 from guiser.wording.reports import wearing
+
+SOURCES = {"told": "The GM says", "revealed": "The GM reveals"}
 
 
 def cast_page(members: list[Member]) -> Page:
@@ -46,14 +49,28 @@ def view_page(view: View) -> Page:
     for worn in view.wearing:
         feeling = f"; feels {worn.impression}" if worn.impression else ""
         page.append(line(f"{wearing(worn.character, worn.persona)} ({worn.system}){feeling}", indent=1))
+    page += [line(f"Waiting for the GM: {wearing(*ask)}", "note", 1) for ask in view.asked.items()]
+    page += [line(f"Blind roll {offer.number} is yours to make.", "note", 1) for offer in view.offers]
     if not view.notices:
         return [*page, line("Nothing yet.", "quiet", 1)]
     page.append(line())
     for notice in view.notices:
         first, *rest = notice.text.split("\n")
-        source = {"told": "The GM says: ", "revealed": "The GM reveals: "}.get(notice.kind, "")
+        source = f"{SOURCES[notice.kind]}: " if notice.kind in SOURCES else ""
         page += [
             Line([*say(f"{notice.number}. ", "quiet"), *say(source + first)]),
             *(line(text, indent=1) for text in rest),
         ]
     return page
+
+
+def pending_page(pending: Pending) -> Page:
+    return [line(f"! {text}", "note") for text in (*map(ask_line, pending.asks), *map(offer_line, pending.offers))]
+
+
+def ask_line(ask: Ask) -> str:
+    return f"{ask.player} asks to disguise {ask.character} as {quote(ask.persona)}{ask.note and ': '}{ask.note or '.'}"
+
+
+def offer_line(offer: Offered) -> str:
+    return f"{offer.player} has yet to make blind roll {offer.number}: {offer.summary}"

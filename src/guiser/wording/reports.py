@@ -94,7 +94,7 @@ def _typed(rolls: Sequence[Roll]) -> str:
 def _tone(report: Report, otherwise: Tone = "strong") -> Tone:
     match report:
         case Met():
-            return max((check.belief for check in report.checks), key=BELIEFS.index)
+            return max((check.belief for check in report.checks), key=BELIEFS.index, default=otherwise)
         case FollowedUp():
             return Belief.FOOLED if report.worked else Belief.SEEN_THROUGH
     return otherwise

@@ -11,7 +11,7 @@ from guiser.campaign.personas import near_miss, rename_persona
 from guiser.campaign.reports import Done
 from guiser.campaign.state import State
 from guiser.campaign.stats import Stats, check_new_skill, find_stat, read_stat
-from guiser.errors import Refusal
+from guiser.errors import Refusal, blame
 from guiser.rules.info import FAMILIARITY
 from guiser.text import Names, choose, clean_name, each, fold, listed, quote, slug
 
@@ -38,7 +38,7 @@ def add(
     names = numbered(state, name, count)
     for one in names:
         refuse_taken(state, one)
-        state.cast.put(amend(state, newcomer(state, one), numbers, player=player, tags=tags, groups=groups))
+        enlist(state, None, amend(state, newcomer(state, one), numbers, player=player, tags=tags, groups=groups))
     who = names[0] if len(names) == 1 else f"{names[0]} to {names[-1]}"
     return Done(summary=f"Added {who}{_described(state.cast.one(names[0]))}.", notes=notes)
 
@@ -75,9 +75,7 @@ def set_(
             groups=tuple(group for group in before.groups if group not in no_groups),
         )
         after = amend(state, kept, numbers, player=player, tags=tags, groups=groups)
-        state.cast.put(after)
-        if after.player != before.player:
-            disclosure.handed_over(state, before, after)
+        enlist(state, before, after)
     changed = ", ".join(f"{stat} {value}" for stat, value in numbers.items())
     what = _described(after) if len(members) == 1 else changed and f": {changed}"
     return Done(summary=f"Changed {listed(one.name for one in members)}{what}.", notes=notes)
@@ -87,7 +85,8 @@ def rename(state: State, name: str, new_name: str) -> Done:
     """Rename a character or a group. Whoever impersonates that character follows."""
     new_name = clean_name(new_name)
     if fold(new_name) != fold(name):
-        refuse_taken(state, new_name)
+        with blame("new_name"):
+            refuse_taken(state, new_name)
     if group := state.cast.group(name):
         for member in state.cast.some(group):
             state.cast.put(replace(member, groups=tuple(new_name if g == group else g for g in member.groups)))
@@ -104,6 +103,7 @@ def remove(state: State, name: str) -> Done:
     members = state.cast.some(name)
     for member in members:
         disclosure.handed_over(state, member, None)
+        state.settle_ask(member)
         state.cast.drop(member)
     return Done(summary=f"Removed {listed(one.name for one in members)}.")
 
@@ -137,18 +137,26 @@ def knows(state: State, observer: str, whom: str, level: str) -> Done:
 
 def numbered(state: State, name: str, count: int | None) -> list[str]:
     if count is not None and count < 1:
-        raise Refusal(f"The count must be 1 or more, not {count}.")
+        raise Refusal(f"The count must be 1 or more, not {count}.", "count")
     if len(state.cast.by_id) + (count or 1) > limits.CAST:
         room = limits.CAST - len(state.cast.by_id)
-        raise Refusal(f"A campaign's limit is {limits.CAST:,} characters: there is room for {room:,} more.")
+        raise Refusal(f"A campaign's limit is {limits.CAST:,} characters: there is room for {room:,} more.", "count")
     name = clean_name(name)
     return [name] if count is None else [clean_name(f"{name} {n}") for n in range(1, count + 1)]
+
+
+def enlist(state: State, before: Character | None, after: Character) -> None:
+    state.cast.put(after)
+    if after.player != (before and before.player):
+        disclosure.handed_over(state, before, after)
+        state.settle_ask(after)
 
 
 def newcomer(state: State, name: str) -> Character:
     return Character(name, id=state.entry * limits.CAST + len(state.cast.by_id))
 
 
+@blame("name")
 def refuse_taken(state: State, name: str) -> None:
     if taken := state.cast.find(name):
         raise Refusal(f"{taken.name} already exists. Use another name, or change them with set.")
@@ -163,7 +171,7 @@ def amend(
     joined = {fold(group): group for group in character.groups}
     for group in (clean_name(group, "group") for group in each(groups)):
         if state.cast.find(group) or fold(group) == fold(character.name):
-            raise Refusal(f"{quote(group)} is a character's name. Call the group something else.")
+            raise Refusal(f"{quote(group)} is a character's name. Call the group something else.", "groups")
         joined.setdefault(fold(group), state.cast.group(group) or group)
     tagged = dict.fromkeys([*character.tags, *(slug(clean_name(tag, "tag")) for tag in each(tags))])
     if max(len(joined), len(tagged), len(character.stats | stats)) > limits.TRAITS:

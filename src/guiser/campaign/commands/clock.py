@@ -16,7 +16,7 @@ from guiser.text import listed, unknown
 def wait(state: State, time: str | int) -> Changed:
     """Move the game clock by `time` (`90m`, `2 hours`, or seconds), and report what fell due."""
     if not (seconds := state.books.duration(time)):
-        raise Refusal("That is no time at all. Wait at least a second.")
+        raise Refusal("That is no time at all. Wait at least a second.", "time")
     changes = advance(state, seconds)
     summary = f"{duration(seconds)} passed; the clock stands at {duration(state.now)}."
     return Changed(summary=summary, clock=state.now, changes=changes)

@@ -1,8 +1,6 @@
 """House rules: the game that a campaign plays, and how it bends it. None of them changes a past roll."""
 
 from collections.abc import Iterator, Mapping
-from os import PathLike
-from pathlib import Path
 from typing import Any, cast, get_args
 
 from msgspec import field
@@ -13,12 +11,13 @@ from guiser.campaign.reports import Done
 from guiser.campaign.rulebooks import Game
 from guiser.campaign.state import State
 from guiser.errors import Refusal, place
+from guiser.files import File, name_of
 from guiser.rules.info import Modifier, Phase, Table
 from guiser.rules.modifiers import read_free
 from guiser.text import Names, choose, clean_name, each, listed, quote, read_number, slug, unknown
 from guiser.tomlfile import read_toml
 
-Settings = Mapping[str, float | str]
+Settings = Mapping[str, int | float | str]
 
 
 class HouseModifier(Table, frozen=True):
@@ -82,10 +81,10 @@ def modifier(
     return Done(summary=f"From now on, {game.info.id} has no {slug(name)}.")
 
 
-def house_rules(state: State, path: str | PathLike[str]) -> Done:
+def house_rules(state: State, file: File) -> Done:
     """Take on the settings and modifiers of a TOML file, all or none, on top of those already in force."""
-    written, changed = read_toml(Path(path), HouseFile), []
-    with place(str(path)):
+    written, changed = read_toml(file, HouseFile), []
+    with place(name_of(file)):
         for number, one in enumerate(written.modifiers, 1):
             with place(f"modifier {number} ({quote(one.name)})"):
                 if any(

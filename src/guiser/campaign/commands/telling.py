@@ -16,7 +16,7 @@ def tell(state: State, player: str, text: str) -> Told:
     """Send a player a message, word for word."""
     player, text = find_player(state, player), text.replace("\r\n", "\n").replace("\t", " ").strip()
     if not 0 < len(text) <= limits.MESSAGE or printable(text) != text:
-        raise Refusal(f"A message is 1 to {limits.MESSAGE:,} characters of plain text. Type it again.")
+        raise Refusal(f"A message is 1 to {limits.MESSAGE:,} characters of plain text. Type it again.", "text")
     disclosure.told(state, player, text)
     return Told(summary=f"Told {player}: {quote(text)}", player=player, text=text)
 

@@ -6,7 +6,7 @@ from guiser.campaign.personas import near_miss
 from guiser.campaign.reports import Disguised, Done, Donned
 from guiser.campaign.rulebooks import read_own_mods
 from guiser.campaign.state import Layer, State
-from guiser.errors import Refusal
+from guiser.errors import Refusal, blame
 from guiser.gametime import duration
 from guiser.rules import STRANGER, Attempt
 from guiser.text import Names, clean_name, listed, quote
@@ -31,7 +31,8 @@ def don(
     artist = None if by is None else state.cast.one(by)
     persona = STRANGER if persona is None else clean_name(persona, "persona")
     prep = read_own_mods(mods, "don", game)
-    spent = None if takes is None else state.books.duration(takes)
+    with blame("takes"):
+        spent = None if takes is None else state.books.duration(takes)
     notes, cup, results = near_miss(state, persona), state.cup(dice), []
     if seconds := game.takes(prep) if spent is None else spent:
         changes = advance(state, seconds)
@@ -46,6 +47,7 @@ def don(
         state.put_layer(one, layer.system, layer)
         state.note_persona(one, persona)
         disclosure.donned(state, one, layer)
+        state.settle_ask(one)
         notes += done.notes
         if artist and artist is not one and not done.by_artist:
             notes.append(f"{artist.name}'s help has no number in this game; add a modifier if it earns one.")

@@ -3,8 +3,6 @@
 from collections.abc import Mapping
 from contextlib import nullcontext, suppress
 from itertools import pairwise
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
@@ -14,6 +12,7 @@ from guiser import limits
 from guiser.campaign.forecast.script import Part, Plan
 from guiser.campaign.state import State
 from guiser.errors import Refusal, place
+from guiser.files import File, name_of
 from guiser.text import clean_name
 from guiser.tomlfile import read_table, read_toml
 
@@ -45,12 +44,12 @@ class PlanOdds(Struct):
     notes: list[str]
 
 
-def plan(state: State, source: str | PathLike[str] | Mapping[str, Any]) -> PlanOdds:
+def plan(state: State, source: File | Mapping[str, Any]) -> PlanOdds:
     """The chance of lasting through each scene of a plan: a TOML file, or a mapping of the same shape."""
     if isinstance(source, Mapping):
         return _work_out(state, read_table(dict(source), Plan))
-    written = read_toml(Path(source), Plan)
-    with place(str(source)):
+    written = read_toml(source, Plan)
+    with place(name_of(source)):
         return _work_out(state, written)
 
 

@@ -1,0 +1,43 @@
+"""Starting the GM screen."""
+
+import sys
+
+import click
+
+from guiser.cli.app import NoCampaign, campaign, command, show, wants_json
+from guiser.cli.demo import play
+from guiser.wording.page import Page, line
+
+DEFAULT_PORT = 8642
+
+
+@command("serve", "serve --lan")
+@click.option("--port", type=click.IntRange(0, 65535), default=DEFAULT_PORT, metavar="N", help="0 picks a free one.")
+@click.option("--lan", is_flag=True, help="Let phones on this network in. Without it, only this computer can.")
+@click.option("--address", metavar="HOST", help="With --lan, this computer's address for players' links.")
+@click.option("--no-browser", is_flag=True, help="Only print the link.")
+@click.option("--new-link", is_flag=True, help="Revoke the GM's link, and make another.")
+def serve(port: int, lan: bool, address: str | None, no_browser: bool, new_link: bool) -> None:
+    """Open the GM screen in a browser, and a page for each player."""
+    import webbrowser
+
+    from guiser.web.server import listen, run
+    from guiser.web.site import Site
+
+    try:
+        found = campaign()
+    except NoCampaign:
+        found = None
+    listener, origin = listen(port, lan=lan, address=address)
+    site = Site(found, origin, lan=lan, make_demo=play, new_link=new_link)
+
+    # The socket is already listening, so an early visitor only waits a moment.
+    gm_url, players = f"http://127.0.0.1:{listener.getsockname()[1]}/gm/{site.gm_key}/", site.links()
+    page: Page = [line("The GM screen (keep this link to yourself):", "strong"), line(gm_url)]
+    for player, link in players.items():
+        page += [line(f"{player}'s page:", "strong"), line(link)]
+    tip = "" if lan else "Only this computer can open these; --lan lets phones in. "
+    show({"gm_url": gm_url, "players": players}, lambda: [*page, line(f"{tip}Ctrl+C stops it.", "quiet")])
+    if sys.stdout.isatty() and not (no_browser or wants_json()):
+        webbrowser.open(gm_url)
+    run(site, listener)

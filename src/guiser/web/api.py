@@ -1,0 +1,101 @@
+"""The JSON API: each of `Campaign`'s methods under its own name, described by OpenAPI from its signature."""
+
+from collections.abc import Mapping
+from importlib.metadata import version
+from inspect import getdoc
+from typing import Annotated, Any, get_type_hints
+
+import msgspec
+from fastapi import APIRouter, Header, HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import Response
+from msgspec import Struct
+
+from guiser import Campaign
+from guiser.campaign.arguments import arguments_of, read_arguments
+from guiser.errors import Refusal
+from guiser.files import Upload
+from guiser.player import View
+from guiser.rules import System
+from guiser.web.render import TheSite, as_json
+
+router = APIRouter(prefix="/gm/{key}/api")
+
+# A request brings its files with it. It must never name a path on this computer.
+_NO_PATHS: dict[str, dict[str, object]] = {"plan": {"source": dict[str, Any]}, "house_rules": {"file": Upload}}
+_METHODS = {
+    name: method
+    for name, method in vars(Campaign).items()
+    if name == "view" or (callable(method) and hasattr(method, "__wrapped__") and name != "games")
+}
+ARGUMENTS = {name: arguments_of(method, **_NO_PATHS.get(name, {})) for name, method in _METHODS.items()}
+
+RequestId = Annotated[str | None, Header(alias="Idempotency-Key", max_length=100)]
+
+
+class Problem(Struct):
+    message: str
+    field: str
+
+
+class Asking(Struct):
+    character: str
+    persona: str
+    note: str = ""
+
+
+def call(campaign: Campaign, name: str, given: Mapping[str, Any], request_id: str | None) -> Any:
+    method = getattr(campaign.once(request_id) if request_id else campaign, name)
+    result = method(**read_arguments(given, ARGUMENTS[name]))
+    return result.describe() if isinstance(result, System) else result
+
+
+async def json_body(request: Request) -> dict[str, Any]:
+    try:
+        return msgspec.json.decode(await request.body() or b"{}", type=dict[str, Any])
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise Refusal(f"Send one JSON object: {error}.") from error
+
+
+@router.post("/{name}")
+async def operation(name: str, request: Request, site: TheSite, request_id: RequestId = None) -> Response:
+    if name not in ARGUMENTS:
+        raise HTTPException(404)
+    return as_json(await run_in_threadpool(call, site.campaign, name, await json_body(request), request_id))
+
+
+def describe() -> Response:
+    """It holds nothing of any campaign, so it needs no key."""
+    returns = {name: get_type_hints(method)["return"] for name, method in _METHODS.items()} | {"rules": dict}
+    routes: list[tuple[str, str, str | None, Any, Any]] = [
+        ("post", f"/gm/{{key}}/api/{name}", getdoc(_METHODS[name]), ARGUMENTS[name], returns[name]) for name in returns
+    ]
+    routes += [
+        ("get", "/p/{key}/api/view", "What this player may see.", None, View),
+        ("post", "/p/{key}/api/ask", "Ask the GM for a disguise.", Asking, View),
+        ("post", "/p/{key}/api/press/{offer}", "Make a blind roll that the GM offered.", None, View),
+    ]
+    kinds = list({kind: 0 for *_, body, result in routes for kind in (body, result, Problem) if kind})
+    schemas, components = msgspec.json.schema_components(kinds, ref_template="#/components/schemas/{name}")
+    content = {kind: {"application/json": {"schema": schema}} for kind, schema in zip(kinds, schemas, strict=True)}
+    paths: dict[str, Any] = {}
+    for verb, path, about, body, result in routes:
+        names = [part.strip("{}") for part in path.split("/") if part.startswith("{")]
+        parameters = [{"name": name, "in": "path", "required": True, "schema": {"type": "string"}} for name in names]
+        if path.startswith("/gm/"):
+            once = "A command sent again with the same value is answered, but not run again."
+            parameters.append(
+                {"name": "Idempotency-Key", "in": "header", "description": once, "schema": {"type": "string"}}
+            )
+        responses = {
+            "200": {"description": "Done.", "content": content[result]},
+            "4XX": {"description": "Refused, and nothing changed.", "content": content[Problem]},
+        }
+        described = {"description": about, "parameters": parameters, "responses": responses}
+        paths[path] = {verb: described | ({"requestBody": {"content": content[body]}} if body else {})}
+    info = {
+        "title": "Guiser",
+        "version": version("guiser"),
+        "description": "`key` is the token in the GM's or a player's link.",
+    }
+    return as_json({"openapi": "3.1.0", "info": info, "paths": paths, "components": {"schemas": components}})

@@ -1,0 +1,62 @@
+"""From a form's fields to a command's arguments, by the command's own signature.
+
+A field is named after its argument. `mods:documents` gives the value of one entry, and `mods,` a comma-separated list.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, get_origin
+
+import msgspec
+from fastapi import Request
+from msgspec import Struct
+
+from guiser import limits
+from guiser.errors import Refusal
+from guiser.files import Upload
+from guiser.text import Names, quote
+
+Fields = list[tuple[str, str | Upload]]
+
+
+async def fields_of(request: Request) -> Fields:
+    async with request.form(max_fields=limits.CAST + 1000) as form:
+        return [
+            (name, value if isinstance(value, str) else Upload(value.filename or "", await value.read()))
+            for name, value in form.multi_items()
+        ]
+
+
+def text(fields: Fields, name: str) -> str:
+    return next((value.strip() for field, value in fields if field == name and isinstance(value, str)), "")
+
+
+def arguments(fields: Iterable[tuple[str, str | Upload]], kind: type[Struct]) -> dict[str, Any]:
+    """Fields that are empty, or that the command does not take, are left out."""
+    types, given = {field.name: field.type for field in msgspec.structs.fields(kind)}, dict[str, Any]()
+    for field, value in fields:
+        name, _, entry = field.removesuffix(",").partition(":")
+        if name not in types or not (value.name if isinstance(value, Upload) else value.strip()):
+            continue
+        values: list[Any] = [value]
+        if isinstance(value, str) and field.endswith(","):
+            values = [part.strip() for part in value.split(",") if part.strip()]
+        elif entry:
+            values = [f"{entry}={value}"]
+        if _is_mapping(types[name]):
+            given.setdefault(name, {}).update(_pair(one, name) for one in values)
+        elif types[name] == Names or get_origin(types[name]) in (tuple, list):
+            given.setdefault(name, []).extend(values)
+        else:
+            given[name] = values[0]
+    return given
+
+
+def _is_mapping(kind: Any) -> bool:
+    return any(get_origin(one) is Mapping for one in (kind, *getattr(kind, "__args__", ())[:1]))
+
+
+def _pair(typed: str, field: str) -> tuple[str, str]:
+    key, equals, value = typed.partition("=")
+    if not equals:
+        raise Refusal(f"{quote(typed)} needs a value. Type it as NAME=N.", field)
+    return key.strip(), value

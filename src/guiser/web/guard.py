@@ -1,0 +1,79 @@
+"""What every request passes first: so that no other site can drive or read this one, and nothing is too large."""
+
+from contextlib import suppress
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from fastapi import Request
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from guiser import limits
+from guiser.web.render import refused
+from guiser.web.site import Site, same
+
+HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+    "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Referrer-Policy": "same-origin",  # a link holds its key
+    "Cache-Control": "no-store",
+    "X-Content-Type-Options": "nosniff",
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Cross-Origin-Opener-Policy": "same-origin",
+}
+
+
+class Guard:
+    def __init__(self, app: ASGIApp, site: Site) -> None:
+        self._app, self._site = app, site
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        request, received = Request(scope), 0
+        door, key = f"{scope['path']}//".split("/")[1:3]
+        is_gm = door == "gm" and same(key, self._site.gm_key)
+        limit = limits.GM_REQUEST_BYTES if is_gm else limits.PLAYER_REQUEST_BYTES
+        too_large = HTTPException(413, f"That is past the limit of {limit:,} bytes. Send less at once.")
+
+        async def counted() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > limit:
+                raise too_large
+            return message
+
+        async def sealed(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(HEADERS)
+            await send(message)
+
+        if problem := self._problem(request):
+            answer: ASGIApp = refused(request, 403, problem)
+        elif int(request.headers.get("content-length", 0)) > limit:
+            answer = refused(request, 413, too_large.detail)
+        elif door == "gm" and not is_gm:
+            answer = refused(request, 404, "This is not the GM's link. `guiser serve` prints it.")
+        else:
+            answer = self._app
+        return await answer(scope, counted, sealed)
+
+    def _problem(self, request: Request) -> str | None:
+        host = request.headers.get("host", "")
+        if not self._is_ours(host):
+            return "Guiser does not answer to that name. Use the link as it was given."
+        foreign = request.headers.get("origin", f"http://{host}") != f"http://{host}"
+        embedded = request.headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
+        if foreign or (embedded and request.headers.get("sec-fetch-mode") != "navigate"):
+            return "Other sites cannot use Guiser. Open the link itself."
+        return None
+
+    def _is_ours(self, host: str) -> bool:
+        """Another site can point a name of its own at this computer, but cannot pose as a bare address."""
+        with suppress(ValueError):
+            name = urlsplit(f"//{host}").hostname or ""
+            ours = ("localhost", urlsplit(self._site.origin).hostname)
+            return name in ours or ip_address(name).is_loopback or self._site.lan
+        return False

@@ -1,0 +1,64 @@
+"""Templates, and the answers that every route shares. Jinja escapes whatever goes into them."""
+
+from itertools import chain
+from operator import contains
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from fastapi import Depends, Request
+from fastapi.responses import HTMLResponse, Response
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from guiser.campaign.reports import Report
+from guiser.gametime import duration
+from guiser.rules import STRANGER
+from guiser.rules.beliefs import BELIEFS
+from guiser.rules.info import FAMILIARITY
+from guiser.text import listed, printable
+from guiser.web.site import Site
+from guiser.wording import odds, page, people, reports, rules, status
+
+templates = Environment(
+    loader=FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.filters |= {"percent": odds.percent, "duration": duration, "listed": listed, "flatten": chain.from_iterable}
+templates.tests["contains"] = contains
+templates.globals |= {"ICONS": page.ICONS, "BELIEFS": BELIEFS, "FAMILIARITY": FAMILIARITY, "STRANGER": STRANGER}
+templates.globals["words"] = {"odds": odds, "people": people, "reports": reports, "rules": rules, "status": status}
+
+
+async def _site(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+TheSite = Annotated[Site, Depends(_site)]
+
+
+def render(template: str, **values: Any) -> str:
+    return templates.get_template(template).render(values)
+
+
+def html(template: str, **values: Any) -> HTMLResponse:
+    return HTMLResponse(render(template, **values))
+
+
+def as_json(data: object, status_code: int = 200) -> Response:
+    return Response(msgspec.json.encode(data), status_code, media_type="application/json")
+
+
+def told(report: Report) -> Response:
+    """What a form shows when its command has run."""
+    return as_json({"summary": report.summary, "notes": report.notes, "number": report.number})
+
+
+def refused(request: Request, status_code: int, message: str, field: str = "") -> Response:
+    if "text/html" in request.headers.get("accept", ""):
+        return HTMLResponse(render("refused.html", message=printable(message)), status_code)
+    return as_json({"message": printable(message), "field": printable(field)}, status_code)

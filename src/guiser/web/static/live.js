@@ -1,0 +1,102 @@
+// Keeping a page current without losing what is being typed into it.
+
+/** Follow the page's event stream. Each connection starts with the whole truth, so a gap loses nothing. */
+export function listen(onNews, onClosed = () => {}) {
+  const offline = document.getElementById("offline");
+  let source, watchdog;
+  const expect = (seconds) => {
+    clearTimeout(watchdog);
+    watchdog = setTimeout(connect, seconds * 1000);
+  };
+  const stop = () => {
+    clearTimeout(watchdog);
+    source?.close();
+  };
+  function connect() {
+    stop();
+    source = new EventSource("events");
+    expect(35);
+    source.onopen = () => (offline.hidden = true);
+    source.onmessage = (event) => onNews(event.data);
+    source.addEventListener("beat", () => expect(35));
+    source.addEventListener("closed", () => (stop(), onClosed()));
+    source.onerror = async () => {
+      offline.hidden = false;
+      if (source.readyState !== EventSource.CLOSED) return;
+      // The server said no, rather than nothing: the link may have been revoked while we were away.
+      expect(3);
+      if ((await fetch("./").catch(() => null))?.status === 404) onClosed();
+    };
+  }
+  // A sleeping phone keeps a dead connection, and a browser allows a site only six live ones.
+  document.addEventListener("visibilitychange", () => (document.hidden ? stop() : connect()));
+  addEventListener("online", connect);
+  addEventListener("pagehide", stop);
+  addEventListener("pageshow", (event) => event.persisted && connect());
+  connect();
+}
+
+const served = new WeakMap();
+const remember = (region) => served.has(region) || served.set(region, region.innerHTML);
+document.querySelectorAll("[data-live]").forEach(remember);
+
+/** Swap in each live region that differs in this HTML. */
+export function update(html) {
+  const fresh = new DOMParser().parseFromString(html, "text/html");
+  for (const region of fresh.querySelectorAll("[data-live]")) {
+    const old = document.getElementById(region.id);
+    if (old) replace(old, region.innerHTML);
+  }
+  return fresh;
+}
+
+export function replace(region, html) {
+  if (served.get(region) === html) return;
+  served.set(region, html);
+  const edited = controls(region).filter(isEdited).map((control) => [keyOf(control), control]);
+  const focused = region.contains(document.activeElement) && document.activeElement;
+  const focusKey = focused && keyOf(focused);
+  const states = [...region.querySelectorAll("details[id], .scroll[id], #mirror")];
+  const places = states.map((one) => [one.open, one.scrollTop, one.scrollLeft]);
+  region.innerHTML = html;
+  states.forEach((old, place) => {
+    const one = document.getElementById(old.id);
+    if (old.id === "mirror" && old.dataset.systemIs !== one?.dataset.systemIs) one?.replaceWith(old);
+    else if (one) [one.open, one.scrollTop, one.scrollLeft] = places[place];
+  });
+  const twins = new Map([...region.querySelectorAll("input, select, textarea, button")].map((one) => [keyOf(one), one]));
+  for (const [key, old] of edited) if (twins.has(key)) copy(old, twins.get(key));
+  const twin = twins.get(focusKey);
+  twin?.focus({ preventScroll: true });
+  if (twin && focused.selectionStart != null) twin.setSelectionRange(focused.selectionStart, focused.selectionEnd);
+  region.dispatchEvent(new Event("swapped", { bubbles: true }));
+}
+
+const controls = (region) => [...region.querySelectorAll("input:not([type=hidden], [type=file]), select, textarea")];
+const ticks = (control) => control.type === "checkbox" || control.type === "radio";
+
+function keyOf(control) {
+  const { dialog, values } = control.dataset;
+  const own = ticks(control) || control.type === "submit" ? control.value : "";
+  return [control.form?.getAttribute("id"), control.tagName, control.name, own, dialog, values].join("\n");
+}
+
+function isEdited(control) {
+  if (ticks(control)) return control.checked !== control.defaultChecked || control.name === "tab";
+  if (control.options) return control.dataset.chosen !== undefined;
+  return control.value !== control.defaultValue;
+}
+
+function copy(from, to) {
+  if (ticks(from)) to.checked = from.checked;
+  else if (!to.options) to.value = from.value;
+  else if ([...to.options].some((option) => option.value === from.value)) choose(to, from.value);
+}
+
+/** Set a select, and mark the choice as one to keep. */
+export function choose(select, value) {
+  select.value = value;
+  select.dataset.chosen = "";
+}
+
+addEventListener("input", ({ target }) => target.options && choose(target, target.value), true);

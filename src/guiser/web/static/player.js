@@ -1,0 +1,5 @@
+import { sendForms } from "./forms.js";
+import { listen, update } from "./live.js";
+
+sendForms(() => {});
+listen(update, () => location.reload());
