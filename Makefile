@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint bench
+.PHONY: demo test lint bench screenshots
 
 demo: .venv/installed
 	$(PYTHON) -c "import os, shutil; shutil.rmtree('build/demo', True); os.makedirs('build/demo')"
@@ -17,6 +17,9 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m bench
+
+screenshots: .venv/installed-dev
+	$(BIN)/python docs/images/remake.py
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -56,7 +56,9 @@ def test_every_command_is_documented_and_its_examples_parse(name):
 
 
 def test_every_method_is_documented():
-    assert [name for name in vars(Campaign) if name[0] != "_" and f"{name}(" not in read("library.md")] == []
+    assert [
+        name for name in vars(Campaign) if name[0] != "_" and not re.search(rf"\b{name}[(`]", read("library.md"))
+    ] == []
 
 
 @pytest.mark.parametrize("system", systems.BUILT_IN)

@@ -56,7 +56,11 @@ def _read_value(value: object, kind: Any, key: str) -> object:
     try:
         return msgspec.convert(value, kind, strict=False)
     except msgspec.ValidationError as error:
-        problem = re.sub("`[a-z]+`", lambda word: _PLAIN_WORDS.get(word[0], word[0]), str(error).replace(" | null", ""))
+        problem = re.sub(
+            "`[a-z]+`",
+            lambda word: _PLAIN_WORDS.get(word[0], word[0]),
+            str(error).replace(" | null", "").replace("int | str", "int"),
+        )
         raise Refusal(f"{key}: {problem.partition(' - at ')[0]}.") from error
 
 

@@ -59,6 +59,7 @@ def test_a_disguise_keeps_the_modifiers_that_it_was_put_on_with(new):
         ("30", '"lots"', "rules: shadows: .*lots"),
         ("shadows", "difficulty", "no fixed number"),
         ("anarea", "gurps", "gurps"),
+        ("30", "-30", "shadows is a bonus"),
         ("15", "1.5", "modifier 1: value"),
         ('"meet"', '"meat"', "modifier 1 .*Did you mean meet"),
         ("Bribed Guard", "shadows", "already has shadows"),
@@ -66,7 +67,7 @@ def test_a_disguise_keeps_the_modifiers_that_it_was_put_on_with(new):
         ("value", "worth", "modifier 1: There is no key"),
         (HOUSE, "", "no rules"),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_a_mistake_is_named_with_its_place_and_changes_nothing(nun, old, typed, message):
     before = nun.path.read_bytes()

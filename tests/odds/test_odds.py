@@ -7,7 +7,7 @@ from pytest import approx
 
 from guiser import Refusal
 from guiser.systems.wod.pool import Pool
-from guiser.wording.odds import percent
+from guiser.wording.odds import odds_page, percent
 
 
 def test_the_published_contest(new):
@@ -35,7 +35,7 @@ def test_as_one_counts_only_the_sharpest(nun):
     nun.set("Guard 4", {"int": 70})
     [ann] = nun.odds("Ann", "gate", as_one=True, fresh=True).wearers
     assert [one.name for one in ann.observers] == ["Guard 4"]
-    assert ann.seen_by == nun.odds("Ann", "Guard 4", fresh=True).wearers[0].seen_by
+    assert ann.seen_by == approx(nun.odds("Ann", "Guard 4", fresh=True).wearers[0].seen_by)
 
 
 def test_a_party_and_someone_who_cannot_mask_their_scent(new):
@@ -96,3 +96,27 @@ def test_with_no_campaign(guiser):
     assert (header[1:], [row[0] for row in rows], float(rows[1][2])) == (["1", "2", "3"], ["1", "2"], approx(0.5))
     assert "--system" in guiser.refused("table")
     assert list(guiser.folder.iterdir()) == []
+
+
+def test_who_checks_for_a_group_may_depend_on_the_roll_to_come(new):
+    campaign = new("dnd5e")
+    campaign.add("Vex", {"deception": 5})
+    campaign.add("Guard", {"insight": 3}, count=2, groups="gate")
+    campaign.believe("Guard 2", "Vex", "suspicious", persona="Envoy")
+    before, after = campaign.odds("Vex", "gate", persona="Envoy", as_one=True).undetected, []
+    for face in range(1, 21):
+        campaign.don("Vex", "Envoy", dice=str(face))
+        after.append(campaign.odds("Vex", "gate", as_one=True).undetected)
+    assert before == approx(sum(after) / 20) == approx(0.5125)
+
+
+def test_two_layers_still_to_be_rolled(nun):
+    nun.doff("Ann")
+    [ann] = nun.odds("Ann", ["Tom", "scent=50"], system="anarea").wearers
+    assert [layer.roll for layer in ann.layers] == ["to come", "to come"]
+
+
+def test_a_large_crowd_is_spread_over_the_chart(new):
+    rows = odds_page(new().odds("disguise=78", "int=59,count=1000"))[2].rows
+    assert len(rows) <= 12
+    assert max(float(row[1][-1].text.strip(" <%")) for row in rows) < 50

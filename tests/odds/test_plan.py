@@ -59,6 +59,7 @@ def test_a_party_with_layers(manor):
     offered = {one.advice: one.undetected for one in crew.advice}
     assert "Bo: have Dirk do the work" in offered
     assert "Bo: put on a scent mask" not in offered  # he is no scout
+    assert "Bo: put on a scent mask made by Dirk" in offered
     masked = manor.plan({"party": [{"wearer": "crew"}, {"wearer": "Dirk", "system": "anarea"}], "scene": scenes})
     assert offered["Dirk: put on a scent mask"] == approx(masked.undetected)
     assert "walk rather than run" in [one.advice for one in masked.advice]
@@ -108,3 +109,22 @@ def test_a_mistake_is_named_with_its_place(manor, old, typed, message):
 def test_another_encoding_is_named(manor):
     with pytest.raises(Refusal, match="UTF-8"):
         plan(manor, HEIST, "utf-16")
+
+
+def test_advice_is_what_a_player_could_do(new):
+    campaign = new("wod")
+    campaign.add("Stoe", {"wits": 4, "subterfuge": 4})
+    campaign.add("Clerk", {"wits": 1, "subterfuge": 1}, count=3, groups="office")
+    campaign.modifier("drunk", -1, at="observer", advice="buy a round")
+    scenes = [{"observers": "office", "mods": ["rushed", "no-credentials=2"]}]
+    offered = {one.advice for one in campaign.plan({"wearer": "Stoe", "prep": "rushed", "scene": scenes}).advice}
+    assert offered >= {"take time over it", "get a fake ID", "buy a round at Scene 1", "keep away from Clerk 1"}
+    assert not [text for text in offered if "Willpower" in text or "Clerk 2" in text or "office" in text]
+
+
+def test_a_spell_is_cast_when_the_rest_of_the_party_is_dressed(new):
+    campaign = new("pf2e")
+    campaign.add("Spy", {"deception": 9}, count=2)
+    campaign.add("Page", {"perception": 1})
+    party = [{"wearer": "Spy 1", "prep": "illusory-disguise"}, {"wearer": "Spy 2"}]
+    assert campaign.plan({"party": party, "scene": {"wait": "59m", "observers": "Page"}}).undetected > 0

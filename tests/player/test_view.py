@@ -18,7 +18,7 @@ def test_a_player_learns_an_impression_and_nothing_of_a_meeting(nun):
 def test_undo_retracts_and_redo_tells_again(nun):
     nun.tell("Sam", "The butler did it.")
     assert "Sam had already been told" in nun.undo().notes[0]
-    assert texts(nun)[1:] == ["The GM took something back."]
+    assert texts(nun)[2:] == ["The GM took something back."]
     nun.redo()
     assert texts(nun)[-1] == "The butler did it."
     nun.undo()
@@ -38,10 +38,10 @@ def test_an_observers_player_is_told_the_persona_never_the_wearer(nun):
     nun.add("Cy", {"int": 50})
     met = nun.meet("Ann", ["Tom", "Cy"], mods="+1 Ann's luck", dice="1 88")
     con = nun.follow_up("Ann", "Tom", "con-artist")
-    assert texts(nun, "Kim") == []
+    assert texts(nun, "Kim") == ["You play Tom."]
     for number in (4, met.number, con.number):
         nun.reveal("Kim", number)
-    assert all("Nun" in text and "Ann" not in text and "Cy" not in text for text in texts(nun, "Kim"))
+    assert all("Nun" in text and "Ann" not in text and "Cy" not in text for text in texts(nun, "Kim")[1:])
     with pytest.raises(Refusal, match="reveal"):
         nun.undo(con.number)
 

@@ -67,3 +67,11 @@ def test_a_failed_push_burns(asylum):
     asylum.don("Harvey", "Orderly")
     with pytest.raises(Refusal, match="no roll"):
         asylum.push("Harvey")
+
+
+@pytest.mark.parametrize("since", [lambda c: c.wait("1m"), lambda c: c.believe("Doctor", "Harvey", "recognised")])
+def test_a_push_comes_at_once_and_never_against_the_gms_word(asylum, since):
+    asylum.meet("Harvey", "Doctor", dice="70")
+    since(asylum)
+    with pytest.raises(Refusal, match="no roll"):
+        asylum.push("Harvey")

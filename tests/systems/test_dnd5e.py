@@ -75,3 +75,11 @@ def test_a_plan_fails_where_the_spell_has_run_out(court):
     scenes = [{"observers": "Sage", "wait": "30m"}] * 2
     odds = court.plan({"wearer": "Vex", "prep": "disguise-self", "scene": scenes})
     assert ([scene.undetected for scene in odds.scenes], "run out" in odds.notes[0]) == ([1, 0], True)
+
+
+def test_a_spell_takes_no_kit_and_fools_no_mere_nose(court):
+    with pytest.raises(Refusal, match="contradicts"):
+        court.don("Vex", mods=["seeming", "kit=3"])
+    court.don("Vex", mods="seeming")
+    court.add("Dog", {"scent": 10})
+    assert [check.system for check in court.meet("Vex", "Dog").checks] == ["anarea"]

@@ -9,7 +9,7 @@ from guiser.campaign.cast import Character
 from guiser.campaign.rulebooks import Game, read_mods
 from guiser.campaign.state import Layer, State
 from guiser.errors import MissingStat, Refusal
-from guiser.rules import Mods, Scene
+from guiser.rules import Belief, Mods, Scene
 from guiser.rules.beliefs import DETECTED, Memory
 from guiser.rules.encounter import Encounter, encounter
 from guiser.rules.modifiers import refuse_contradictions
@@ -28,6 +28,11 @@ class Pairing(Struct):
     layer: Layer
     memory: Memory | None
     encounter: Encounter
+
+    @property
+    def standing(self) -> Belief | None:
+        """The belief on record, when there is no new check."""
+        return self.memory.belief if self.memory and not self.encounter.reason else None
 
 
 def refuse_crowd(wearers: Sequence[Character], observers: Sequence[Character], limit: int = limits.CHECKS) -> None:
@@ -155,9 +160,7 @@ def as_one(
 
     def likelihood(pairing: Pairing) -> tuple[float, float]:
         chance = round(danger(pairing), 12)
-        if pairing.memory and not pairing.encounter.reason:
-            return pairing.memory.belief in DETECTED, chance
-        return chance, chance
+        return (pairing.standing in DETECTED if pairing.standing else chance), chance
 
     squad_of = {member.id: place for place, squad in enumerate(squads) for member in squad}
     teams: dict[tuple[int, str], list[Pairing]] = {}

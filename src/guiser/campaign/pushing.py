@@ -11,6 +11,7 @@ from guiser.rules import Mods
 class Pushable(Struct):
     system: str
     donned: int
+    at: int
     present: list[int]
     caught: list[int]
     mods: Mods
@@ -18,7 +19,9 @@ class Pushable(Struct):
 
 
 def pushable(state: State, wearer: Character) -> Pushable | None:
-    return state.facts.get(("push", wearer.id), Pushable)
+    """A push is made on the spot."""
+    roll = state.facts.get(("push", wearer.id), Pushable)
+    return roll if roll and roll.at == state.now else None
 
 
 def close_push(state: State, wearer: Character) -> None:
@@ -40,7 +43,9 @@ def offer_push(
             present, failed = ([one.observer.id for one in some if one.layer is layer] for some in (pairings, caught))
             if failed and not burned:
                 mods = given.mods[layer.system], given.observer_mods[layer.system]
-                state.facts.put(("push", wearer.id), Pushable(layer.system, layer.donned, present, failed, *mods))
+                state.facts.put(
+                    ("push", wearer.id), Pushable(layer.system, layer.donned, state.now, present, failed, *mods)
+                )
                 return [f"{wearer.name} may push this roll once, at the risk of burning the disguise."]
             close_push(state, wearer)
     return []

@@ -25,8 +25,8 @@ def reminders(state: State, wearer: Character, pairings: list[Pairing]) -> list[
         for (other_id,), _ in state.facts.scan(("persona", fold(layer.persona)), str):
             other = state.cast.by_id.get(int(other_id))
             if other and other.id != wearer.id:
-                held = state.facts.scan(beliefs_about(other.id, layer), Memory)
-                saw = {int(observer) for (observer,), memory in held if memory.belief in DETECTED}
+                held = state.facts.peek_each(beliefs_about(other.id, layer), (one.observer.id for one in here), Memory)
+                saw = {observer for observer, memory in held.items() if memory.belief in DETECTED}
                 if wary := [each.observer.name for each in here if each.observer.id in saw]:
                     notes.append(f"{listed(wary)} saw through {other.name} as {quote(layer.persona)} too.")
     return notes

@@ -159,10 +159,9 @@ class State:
         self.facts.put((*beliefs_about(wearer.id, layer), observer.id), memory)
 
     def _held(self, prefix: Key, observers: Iterable[Character], kind: type[T]) -> dict[int, T]:
-        """These observers' facts under `prefix`, by id. One scan is quicker than a query for each of a crowd."""
-        ids = {observer.id for observer in observers}
+        ids = [observer.id for observer in observers]
         self.facts.touch_each(prefix, ids)
-        return {int(one): value for (one,), value in self.facts.scan(prefix, kind) if int(one) in ids}
+        return self.facts.peek_each(prefix, ids, kind)
 
 
 def beliefs_about(wearer: int, layer: Layer) -> Key:

@@ -12,7 +12,7 @@ import click
 from guiser import Campaign, systems
 from guiser.campaign.forecast.sketch import is_sketch
 from guiser.cli import options
-from guiser.cli.app import NoCampaign, campaign, command, lifted, pairs, show
+from guiser.cli.app import NoCampaign, campaign, command, lifted, pairs, show, wants_json
 from guiser.cli.setup import FIRST_GAME
 from guiser.errors import Refusal
 from guiser.text import listed
@@ -112,8 +112,11 @@ def table(as_csv: bool, rules: tuple[str, ...], **how: Any) -> None:
     """
     with any_campaign(how["system"], rules) as game:
         answer = game.table(**how)
-    if as_csv:
-        rows = ([rating, *chances] for rating, chances in zip(answer.rows, answer.undetected, strict=True))
+    if as_csv and not wants_json():
+        rows = (
+            [rating, *(f"{chance:.12g}" for chance in chances)]
+            for rating, chances in zip(answer.rows, answer.undetected, strict=True)
+        )
         header = [f"wearer's {answer.wearer} / observer's {answer.observer}", *answer.columns]
         csv.writer(sys.stdout, lineterminator="\n").writerows([header, *rows])
     else:

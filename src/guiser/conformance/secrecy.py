@@ -41,10 +41,16 @@ def twins(system: str, folder: Path, random: Random, steps: int = 6) -> tuple[Ca
         lambda campaign: campaign.tell("Sam", "You hear footsteps."),
         lambda campaign: campaign.wait("5h"),
         lambda campaign: (campaign.tell("Sam", "Oops."), campaign.undo()),
+        lambda campaign: campaign.seat("Sam").ask("Spy", "Monk"),
+        lambda campaign: campaign.decline("Spy"),
+        _press_all,
     ]
     for step in range(steps):
         if step == 0 or random.random() < 0.4:
             _don_alike(first, second, random.choice(["Nun", "Baron"]), random.choice(preps), random)
+            for campaign in (first, second):  # by the time it is pressed, the secret behind it may not even work
+                meeting = {"wearer": "Spy", "observers": random.choice(["gate", "Guard 1"]), "again": True}
+                campaign.offer("Sam", "meet", meeting)
         else:
             act = random.choice(public)
             for campaign in (first, second):
@@ -55,6 +61,11 @@ def twins(system: str, folder: Path, random: Random, steps: int = 6) -> tuple[Ca
                 with suppress(Refusal):
                     _in_secret(campaign, system, random)
     return first, second
+
+
+def _press_all(campaign: Campaign) -> None:
+    for offer in campaign.view("Sam").offers:
+        campaign.seat("Sam").press(offer.number)
 
 
 def _don_alike(first: Campaign, second: Campaign, persona: str, prep: list[str], random: Random) -> None:
@@ -83,6 +94,7 @@ def _in_secret(campaign: Campaign, system: str, random: Random) -> None:
         lambda: campaign.set(guard, {stat: random.randint(1, 9) for stat in typical(system, "observer")}),
         lambda: campaign.add(extra, typical(system, "wearer"), player="Kim", tags=game.info.tags[:1]),
         lambda: (campaign.don(extra, "Nun", takes=0), campaign.meet(extra, ["gate", "Spy"])),
+        lambda: (campaign.remove("Guard 1"), campaign.add("Guard 1", typical(system, "observer"), groups="gate")),
         lambda: campaign.rename(extra, "Duke"),
         lambda: campaign.tell("Kim", "Sam is being followed."),
         lambda: events and campaign.event("Spy", random.choice(events)),

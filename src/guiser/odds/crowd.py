@@ -47,12 +47,20 @@ class _Batch(Struct):
     grid: Grid
 
 
-def dangers(layers: Sequence[Prospect], watches: Sequence[Watch]) -> list[float]:
-    """The chance that each watch sees through, taken alone."""
-    danger = np.zeros(len(watches))
+def dangers(layers: Sequence[Prospect], watches: Sequence[Watch]) -> list[list[float]]:
+    """The chance that each watch sees through, in each state of its layer."""
+    danger: dict[int, list[float]] = {}
     for batch in _batches(layers, watches):
-        danger[batch.watches] = _alone(batch, layers)[:, CAUGHT].sum(axis=1)
-    return list(danger.tolist())
+        by_state = batch.grid.of(CAUGHT) @ shared_weights(batch.grid.shared)
+        danger.update(zip(batch.watches, by_state.tolist(), strict=True))
+    return [danger[place] for place in range(len(watches))]
+
+
+def blend(outlooks: Sequence[Outlook], weights: Sequence[float], beliefs: list[dict[Belief, float]]) -> Outlook:
+    """One outlook from several, each of which holds with that chance."""
+    longest = max(len(one.seen_by) for one in outlooks)
+    seen_by = mix(weights, np.array([one.seen_by + [0] * (longest - len(one.seen_by)) for one in outlooks])).tolist()
+    return Outlook(seen_by[0], beliefs, seen_by, float(np.dot(weights, [one.burned for one in outlooks])))
 
 
 def outlook(layers: Sequence[Prospect], watches: Sequence[Watch], observers: int) -> Outlook:

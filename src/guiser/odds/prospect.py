@@ -1,6 +1,6 @@
 """A disguise whose roll may be still to come: each state that it could be in, with its chance."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -17,6 +17,12 @@ class Prospect(Struct, frozen=True):
     wearer: Sheet
     states: tuple[Any, ...]
     weights: tuple[float, ...] = (1.0,)
+
+    def narrowed(self, places: Sequence[int]) -> "Prospect":
+        """Given that it is in one of these states."""
+        whole = sum(self.weights[place] for place in places)
+        states, weights = zip(*((self.states[place], self.weights[place] / whole) for place in places), strict=True)
+        return Prospect(self.system, self.wearer, states, weights)
 
     def sides(self, scene: Scene) -> list[Side]:
         return [self.system.present(state, self.wearer, scene) for state in self.states]

@@ -45,6 +45,7 @@ class Modifier(Table, frozen=True):
     only: dict[str, str] = {}  # the settings under which it exists, such as an edition
     contradicts: tuple[str, ...] = ()
     scrutiny: bool = False  # a closer look, which earns an observer who was taken in a new check
+    one_roll: bool = False  # it is paid for roll by roll, so it is never advised against a crowd
     advice: str = ""  # what a player does to gain this bonus or shed this penalty; empty if they cannot
 
 

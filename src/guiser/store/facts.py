@@ -54,15 +54,23 @@ class Facts:
         row = self._db.execute(query, (spell(key),)).fetchone()
         return None if row is None or row[0] is None else json.decode(row[0], type=kind)
 
+    def peek_each(self, prefix: Key, ids: Iterable[int], kind: type[T]) -> dict[int, T]:
+        """The fact under `prefix` for each of these ids that has one, in a single query."""
+        start = spell(prefix) + _JOINT
+        wanted = json.encode([f"{start}{one}" for one in ids]).decode()
+        found = self._latest("fact IN (SELECT value FROM json_each(?))", (wanted,), kind)
+        return {int(fact[len(start) :]): value for fact, value in found}
+
     def scan(self, prefix: Key, kind: type[T]) -> Iterator[tuple[list[str], T]]:
         """Every fact under `prefix`, with the rest of its key. Scanning touches none of them."""
         start, end = _under(prefix)
-        rows = self._db.execute(
-            f"SELECT fact, value, max(entry) FROM changes WHERE fact >= ? AND fact < ? AND {_LIVE} GROUP BY fact",
-            (start, end),
-        ).fetchall()
+        found = self._latest("fact >= ? AND fact < ?", (start, end), kind)
+        return ((fact[len(start) :].split(_JOINT), value) for fact, value in found)
+
+    def _latest(self, condition: str, values: tuple[str, ...], kind: type[T]) -> list[tuple[str, T]]:
+        query = f"SELECT fact, value, max(entry) FROM changes WHERE {condition} AND {_LIVE} GROUP BY fact"
         decode = json.Decoder(kind).decode
-        return ((fact[len(start) :].split(_JOINT), decode(value)) for fact, value, _ in rows if value is not None)
+        return [(fact, decode(value)) for fact, value, _ in self._db.execute(query, values) if value is not None]
 
     def put(self, key: Key, value: object) -> None:
         """None deletes the fact."""

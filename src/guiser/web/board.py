@@ -4,9 +4,11 @@ from collections import Counter
 
 from msgspec import Struct
 
+from guiser import systems
 from guiser.campaign.roster import Member
 from guiser.campaign.rulebooks import Game
 from guiser.campaign.status import Disguise, Persona, Status
+from guiser.rules import STRANGER
 from guiser.rules.beliefs import BELIEFS, Belief
 from guiser.text import fold
 from guiser.wording.status import FOLD_FROM
@@ -18,6 +20,14 @@ class Column(Struct):
     wearer: str
     persona: Persona
     worn: Disguise | None
+
+    @property
+    def title(self) -> str:
+        if self.persona.persona != STRANGER:
+            return self.persona.persona
+        noun = systems.load(self.persona.system).info.noun
+        bare = systems.load(self.persona.system).info.every_meeting and not (self.worn and self.worn.worn)
+        return f"No {noun}" if bare else noun.capitalize()
 
 
 class Row(Struct):

@@ -1,5 +1,8 @@
 """Odds as bars and plain percentages."""
 
+from bisect import bisect_left
+from itertools import accumulate
+
 from guiser.campaign.forecast.odds import ObserverOdds, Odds, WearerOdds
 from guiser.campaign.forecast.plan import PlanOdds
 from guiser.campaign.forecast.table import OddsTable
@@ -33,7 +36,7 @@ def odds_page(odds: Odds) -> Page:
     knowing = f", knowing only that they feel {odds.given}" if odds.given else ""
     verb = "goes" if len(odds.wearers) == 1 else "all go"
     page: Page = [line(f"{percent(odds.undetected)} that {who} {verb} undetected{knowing}.", "strong")]
-    for one in odds.wearers:
+    for one in filter(lambda one: one.observers, odds.wearers):
         page += [line(), *_wearer(one)] if len(odds.wearers) > 1 else _wearer(one)
     return page + [line(f"! {note}", "note") for note in odds.notes]
 
@@ -53,11 +56,12 @@ def _wearer(odds: WearerOdds) -> Page:
 
 
 def _bands(seen_by: list[float]) -> list[tuple[str, float]]:
-    """How many see through, in few enough rows to take in. The last takes the unlikely tail too."""
-    most = len(seen_by) - 1
-    last = max((k for k, chance in enumerate(seen_by) if chance >= 0.001), default=most)
-    width = max(1, -(-last // (MOST_ROWS - 2)))
-    starts = list(range(1, max(last, 1) + 1, width))
+    """How many see through, in few enough rows to take in. The first and last take the unlikely tails too."""
+    most, so_far = len(seen_by) - 1, list(accumulate(seen_by[1:]))
+    if not so_far[-1]:
+        return []
+    first, last = (bisect_left(so_far, share * so_far[-1]) + 1 for share in (0.002, 0.998))
+    starts = [1, *range(first, last + 1, -(-(last - first + 1) // (MOST_ROWS - 2)))[1:]]
     bands = []
     for start, end in zip(starts, [*(later - 1 for later in starts[1:]), most], strict=True):
         if chance := sum(seen_by[start : end + 1]):
@@ -100,6 +104,7 @@ def plan_page(plan: PlanOdds) -> Page:
     scenes = [[say(one.name), bar(one.undetected), say(percent(one.breaks), "quiet")] for one in plan.scenes]
     page: Page = [
         line(f"{percent(plan.undetected)} that {listed(plan.wearers)} {verb} to the end.", "strong"),
+        line(listed((f"{wearing(one.wearer, one.persona)} ({one.system})" for one in plan.party), most=20), "quiet", 1),
         line(),
         Table(["Scene", "Undetected by its end", "Breaks here"], scenes),
         line(),

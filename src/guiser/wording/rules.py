@@ -49,8 +49,9 @@ def worth(modifier: Modifier) -> str:
 
 
 def _about(modifier: Modifier, game: Game) -> Phrase:
+    kind = f" (kind: {modifier.kind})" if modifier.kind else ""
     own = modifier.name in game.house.worth or modifier in game.house.modifiers
-    return [*say("House rule. " if own else "", "note"), *say(modifier.about)]
+    return [*say("House rule. " if own else "", "note"), *say(modifier.about), *say(kind, "quiet")]
 
 
 def _event_form(event: Event) -> str:

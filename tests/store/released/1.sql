@@ -7,23 +7,23 @@ CREATE TABLE changes (
             value TEXT,  -- NULL where the entry deleted the fact
             PRIMARY KEY (fact, entry)
         ) WITHOUT ROWID;
-INSERT INTO "changes" VALUES('belief	20000	a stranger	anarea	50006',11,'{"belief":"fooled","look":{"donned":10,"edge":0,"scrutiny":[],"at":1800,"assumed":false}}');
-INSERT INTO "changes" VALUES('belief	20000	a stranger	anarea	50006',19,'{"belief":"seen-through","look":{"donned":10,"edge":0,"scrutiny":[],"at":88200,"assumed":false}}');
-INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40002',11,'{"belief":"fooled","look":{"donned":9,"edge":25,"scrutiny":[],"at":1800,"assumed":false},"carry":-117}');
-INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40002',18,'{"belief":"suspicious","look":{"donned":9,"edge":25,"scrutiny":[],"at":88200,"assumed":false},"carry":-117,"overruled":true}');
-INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40002',19,'{"belief":"fooled","look":{"donned":9,"edge":0,"scrutiny":[],"at":88200,"assumed":false},"carry":-85}');
-INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40003',11,'{"belief":"fooled","look":{"donned":9,"edge":25,"scrutiny":[],"at":1800,"assumed":false},"carry":-64}');
-INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40003',18,'{"belief":"suspicious","look":{"donned":9,"edge":25,"scrutiny":[],"at":88200,"assumed":false},"carry":-64,"overruled":true}');
-INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40003',19,'{"belief":"seen-through","look":{"donned":9,"edge":0,"scrutiny":[],"at":88200,"assumed":false},"carry":0}');
-INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40004',11,'{"belief":"fooled","look":{"donned":9,"edge":25,"scrutiny":[],"at":1800,"assumed":false},"carry":-101}');
-INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40004',18,'{"belief":"suspicious","look":{"donned":9,"edge":25,"scrutiny":[],"at":88200,"assumed":false},"carry":-101,"overruled":true}');
-INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40004',19,'{"belief":"fooled","look":{"donned":9,"edge":0,"scrutiny":[],"at":88200,"assumed":false},"carry":-101}');
-INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40005',11,'{"belief":"fooled","look":{"donned":9,"edge":25,"scrutiny":[],"at":1800,"assumed":false},"carry":-139}');
-INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40005',18,'{"belief":"suspicious","look":{"donned":9,"edge":25,"scrutiny":[],"at":88200,"assumed":false},"carry":-139,"overruled":true}');
-INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40005',19,'{"belief":"fooled","look":{"donned":9,"edge":0,"scrutiny":[],"at":88200,"assumed":false},"carry":-68}');
-INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	70008',14,'{"belief":"fooled","look":{"donned":9,"edge":-15,"scrutiny":[],"at":1800,"assumed":false},"carry":-7}');
-INSERT INTO "changes" VALUES('belief	30001	tax inspector	wod	60007',13,'{"belief":"vouches","look":{"donned":12,"edge":2,"scrutiny":[],"at":1800,"assumed":false}}');
-INSERT INTO "changes" VALUES('belief	30001	tax inspector	wod	70008',20,'{"belief":"seen-through","look":{"donned":12,"edge":2,"scrutiny":[],"at":88200,"assumed":false}}');
+INSERT INTO "changes" VALUES('belief	20000	a stranger	anarea	50006',11,'{"belief":"fooled","look":{"donned":10,"edge":0,"scrutiny":[],"at":1800,"slips":0,"assumed":false}}');
+INSERT INTO "changes" VALUES('belief	20000	a stranger	anarea	50006',19,'{"belief":"seen-through","look":{"donned":10,"edge":0,"scrutiny":[],"at":88200,"slips":0,"assumed":false}}');
+INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40002',11,'{"belief":"fooled","look":{"donned":9,"edge":25,"scrutiny":[],"at":1800,"slips":0,"assumed":false},"carry":-117}');
+INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40002',18,'{"belief":"suspicious","look":{"donned":9,"edge":25,"scrutiny":[],"at":88200,"slips":0,"assumed":false},"carry":-117,"overruled":true}');
+INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40002',19,'{"belief":"fooled","look":{"donned":9,"edge":0,"scrutiny":[],"at":88200,"slips":0,"assumed":false},"carry":-85}');
+INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40003',11,'{"belief":"fooled","look":{"donned":9,"edge":25,"scrutiny":[],"at":1800,"slips":0,"assumed":false},"carry":-64}');
+INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40003',18,'{"belief":"suspicious","look":{"donned":9,"edge":25,"scrutiny":[],"at":88200,"slips":0,"assumed":false},"carry":-64,"overruled":true}');
+INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40003',19,'{"belief":"seen-through","look":{"donned":9,"edge":0,"scrutiny":[],"at":88200,"slips":0,"assumed":false},"carry":0}');
+INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40004',11,'{"belief":"fooled","look":{"donned":9,"edge":25,"scrutiny":[],"at":1800,"slips":0,"assumed":false},"carry":-101}');
+INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40004',18,'{"belief":"suspicious","look":{"donned":9,"edge":25,"scrutiny":[],"at":88200,"slips":0,"assumed":false},"carry":-101,"overruled":true}');
+INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40004',19,'{"belief":"fooled","look":{"donned":9,"edge":0,"scrutiny":[],"at":88200,"slips":0,"assumed":false},"carry":-101}');
+INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40005',11,'{"belief":"fooled","look":{"donned":9,"edge":25,"scrutiny":[],"at":1800,"slips":0,"assumed":false},"carry":-139}');
+INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40005',18,'{"belief":"suspicious","look":{"donned":9,"edge":25,"scrutiny":[],"at":88200,"slips":0,"assumed":false},"carry":-139,"overruled":true}');
+INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	40005',19,'{"belief":"fooled","look":{"donned":9,"edge":0,"scrutiny":[],"at":88200,"slips":0,"assumed":false},"carry":-68}');
+INSERT INTO "changes" VALUES('belief	20000	wine merchant	basis	70008',14,'{"belief":"fooled","look":{"donned":9,"edge":-15,"scrutiny":[],"at":1800,"slips":0,"assumed":false},"carry":-7}');
+INSERT INTO "changes" VALUES('belief	30001	tax inspector	wod	60007',13,'{"belief":"vouches","look":{"donned":12,"edge":2,"scrutiny":[],"at":1800,"slips":0,"assumed":false}}');
+INSERT INTO "changes" VALUES('belief	30001	tax inspector	wod	70008',20,'{"belief":"seen-through","look":{"donned":12,"edge":2,"scrutiny":[],"at":88200,"slips":0,"assumed":false}}');
 INSERT INTO "changes" VALUES('character	20000',2,'{"name":"Dirk","stats":{"disguise":78,"con-artist":64,"mask-smell":40},"tags":["scout"],"id":20000,"player":"Sam","groups":["crew"]}');
 INSERT INTO "changes" VALUES('character	30001',3,'{"name":"Stoe","stats":{"wits":4,"subterfuge":2},"id":30001,"player":"Kim","groups":["crew"]}');
 INSERT INTO "changes" VALUES('character	40002',4,'{"name":"Guard 1","stats":{"int":45},"id":40002,"groups":["gate"]}');
@@ -40,7 +40,7 @@ INSERT INTO "changes" VALUES('layer	20000	anarea',10,'{"system":"anarea","state"
 INSERT INTO "changes" VALUES('layer	20000	anarea',16,'{"system":"anarea","state":{"masks":[{"dl":2,"thrown_at":1800}],"due":true},"donned":10}');
 INSERT INTO "changes" VALUES('layer	20000	anarea',17,'{"system":"anarea","state":{"due":true},"donned":10}');
 INSERT INTO "changes" VALUES('layer	20000	basis',9,'{"system":"basis","state":{"margin":66},"persona":"Wine merchant","donned":9,"prep":[{"label":"professional-materials","value":20,"name":"professional-materials"},{"label":"borrowed cart","value":10}],"impression":"pleased"}');
-INSERT INTO "changes" VALUES('layer	30001	wod',12,'{"system":"wod","state":{},"persona":"Tax inspector","donned":12,"prep":[{"label":"documents","value":2,"name":"documents","kind":"papers"}]}');
+INSERT INTO "changes" VALUES('layer	30001	wod',12,'{"system":"wod","state":{},"persona":"Tax inspector","donned":12,"prep":[{"label":"documents","value":2,"name":"documents","kind":"papers","amount":2}]}');
 INSERT INTO "changes" VALUES('persona	a stranger	20000',10,'"a stranger"');
 INSERT INTO "changes" VALUES('persona	tax inspector	30001',12,'"Tax inspector"');
 INSERT INTO "changes" VALUES('persona	wine merchant	20000',9,'"Wine merchant"');
@@ -78,8 +78,14 @@ INSERT INTO "entries" VALUES(19,'meet',88200,NULL,NULL,'["belief\t20000\ta stran
 INSERT INTO "entries" VALUES(20,'meet',88200,NULL,NULL,'["belief\t30001\ta stranger\tanarea\t70008","belief\t30001\ttax inspector\twod\t70008","character\t30001","character\t70008","clock","knows\ta stranger\t70008","knows\tstoe\t70008","knows\ttax inspector\t70008","layer\t30001\tanarea","layer\t30001\twod","rules\tanarea","rules\tbasis","rules\twod"]','{"wearer":"Stoe","observers":["Baron"],"dice":"1s 3s","again":false,"as_one":false}','{"report":"met","summary":"Baron sees through Stoe.","notes":[],"number":20,"burned":false,"checks":[{"wearer":"Stoe","wearer_id":30001,"observer":"Baron","observer_id":70008,"system":"wod","persona":"Tax inspector","wearer_as":"Tax inspector","observer_as":null,"summary":"1 success to 3","details":{"pool":8,"observer_pool":6,"successes":1,"observer_successes":3,"ties":0},"wearer_terms":[["wits",4],["subterfuge",2],["documents",2]],"observer_terms":[["wits",3],["subterfuge",3]],"rolls":[{"who":"Stoe","faces":[],"value":1,"typed":true,"word":"1s"},{"who":"Baron","faces":[],"value":3,"typed":true,"word":"3s"}],"belief":"seen-through","outcome":"failure","rolled":true,"reason":"first meeting","speaks_for":0}]}');
 INSERT INTO "entries" VALUES(21,'undo',88200,20,NULL,'[]','{}','{"report":"reversed","summary":"Undid #20 meet: Baron sees through Stoe.","notes":[],"number":21,"target":20,"told":[]}');
 INSERT INTO "entries" VALUES(22,'tell',88200,NULL,NULL,'[]','{"player":"Sam","text":"Behind you, a dog starts to bark."}','{"report":"told","summary":"Told Sam: \"Behind you, a dog starts to bark.\"","notes":[],"number":22,"player":"Sam","text":"Behind you, a dog starts to bark."}');
-INSERT INTO "entries" VALUES(23,'rule',88200,NULL,NULL,'["rules\tbasis"]','{"settings":{"doubt":"5"}}','{"report":"done","summary":"From now on, doubt=5 in basis.","notes":[],"number":23}');
+INSERT INTO "entries" VALUES(23,'rule',88200,NULL,NULL,'["rules\tanarea","rules\tbasis"]','{"settings":{"doubt":"5"}}','{"report":"done","summary":"From now on, doubt=5 in basis.","notes":[],"number":23}');
 INSERT INTO "entries" VALUES(24,'reveal',88200,NULL,NULL,'["entry\t19"]','{"player":"Sam"}','{"report":"told","summary":"Revealed #19 to Sam.","notes":[],"number":24,"player":"Sam","text":"Guard 1 met Dirk as \"Wine merchant\" (fooled): 64 against -21: fails by 85. Dice: 64.\nGuard 2 met Dirk as \"Wine merchant\" (seen-through): 3 against -21: succeeds by 0 (03 always does). Dice: 3.\nGuard 3 met Dirk as \"Wine merchant\" (fooled): 80 against -21: fails by 101. Dice: 80.\nGuard 4 met Dirk as \"Wine merchant\" (fooled): 47 against -21: fails by 68. Dice: 47.\nMastiff met Dirk as \"Wine merchant\" (seen-through): T -29 (d100 -60): sensed. Dice: 31."}');
+CREATE TABLE keys (
+            door TEXT NOT NULL,
+            key TEXT NOT NULL,
+            holder TEXT NOT NULL,
+            PRIMARY KEY (door, key)
+        ) WITHOUT ROWID;
 CREATE TABLE notices (
             player TEXT NOT NULL,
             number INTEGER NOT NULL,  -- counts this player's notices alone
@@ -87,11 +93,13 @@ CREATE TABLE notices (
             body TEXT NOT NULL,
             PRIMARY KEY (player, number)
         ) WITHOUT ROWID;
-INSERT INTO "notices" VALUES('kim',1,12,'{"player":"Kim","kind":"donned","text":"Stoe puts on a disguise as \"Tax inspector\".","character":"Stoe","system":"wod","persona":"Tax inspector"}');
-INSERT INTO "notices" VALUES('sam',1,9,'{"player":"Sam","kind":"donned","text":"Dirk puts on a disguise as \"Wine merchant\", and is pleased with the result.","character":"Dirk","system":"basis","persona":"Wine merchant","impression":"pleased"}');
-INSERT INTO "notices" VALUES('sam',2,10,'{"player":"Sam","kind":"donned","text":"Dirk puts on a scent mask.","character":"Dirk","system":"anarea","persona":"a stranger"}');
-INSERT INTO "notices" VALUES('sam',3,22,'{"player":"Sam","kind":"told","text":"Behind you, a dog starts to bark."}');
-INSERT INTO "notices" VALUES('sam',4,24,'{"player":"Sam","kind":"revealed","text":"Guard 1 met Dirk as \"Wine merchant\" (fooled): 64 against -21: fails by 85. Dice: 64.\nGuard 2 met Dirk as \"Wine merchant\" (seen-through): 3 against -21: succeeds by 0 (03 always does). Dice: 3.\nGuard 3 met Dirk as \"Wine merchant\" (fooled): 80 against -21: fails by 101. Dice: 80.\nGuard 4 met Dirk as \"Wine merchant\" (fooled): 47 against -21: fails by 68. Dice: 47.\nMastiff met Dirk as \"Wine merchant\" (seen-through): T -29 (d100 -60): sensed. Dice: 31."}');
+INSERT INTO "notices" VALUES('kim',1,3,'{"player":"Kim","kind":"joined","text":"You play Stoe.","character":"Stoe"}');
+INSERT INTO "notices" VALUES('kim',2,12,'{"player":"Kim","kind":"donned","text":"Stoe puts on a disguise as \"Tax inspector\".","character":"Stoe","system":"wod","persona":"Tax inspector","noun":"disguise"}');
+INSERT INTO "notices" VALUES('sam',1,2,'{"player":"Sam","kind":"joined","text":"You play Dirk.","character":"Dirk"}');
+INSERT INTO "notices" VALUES('sam',2,9,'{"player":"Sam","kind":"donned","text":"Dirk puts on a disguise as \"Wine merchant\", and is pleased with the result.","character":"Dirk","system":"basis","persona":"Wine merchant","impression":"pleased","noun":"disguise"}');
+INSERT INTO "notices" VALUES('sam',3,10,'{"player":"Sam","kind":"donned","text":"Dirk puts on a scent mask.","character":"Dirk","system":"anarea","persona":"a stranger","noun":"scent mask"}');
+INSERT INTO "notices" VALUES('sam',4,22,'{"player":"Sam","kind":"told","text":"Behind you, a dog starts to bark."}');
+INSERT INTO "notices" VALUES('sam',5,24,'{"player":"Sam","kind":"revealed","text":"Guard 1 met Dirk as \"Wine merchant\" (fooled): 64 against -21: fails by 85. Dice: 64.\nGuard 2 met Dirk as \"Wine merchant\" (seen-through): 3 against -21: succeeds by 0 (03 always does). Dice: 3.\nGuard 3 met Dirk as \"Wine merchant\" (fooled): 80 against -21: fails by 101. Dice: 80.\nGuard 4 met Dirk as \"Wine merchant\" (fooled): 47 against -21: fails by 68. Dice: 47.\nMastiff met Dirk as \"Wine merchant\" (seen-through): T -29 (d100 -60): sensed. Dice: 31."}');
 CREATE TABLE undone (entry INTEGER PRIMARY KEY);
 INSERT INTO "undone" VALUES(20);
 CREATE UNIQUE INDEX requests ON entries (request) WHERE request IS NOT NULL;

@@ -18,6 +18,8 @@ FIRST = 1  # the entry that made the campaign
 
 def log(state: State, last: int | None = None, *, about: Names = ()) -> list[Entry]:
     """The `last` entries (or all), oldest first; with `about`, those that involve all of these characters."""
+    if last is not None and not 0 < last < 10**9:
+        raise Refusal("Ask for 1 entry or more, or for them all.", "last")
     keys = [("character", state.cast.one(name).id) for name in each(about)]
     return [read_entry(row) for row in islice(state.log.newest_first(*keys), last)][::-1]
 

@@ -119,12 +119,17 @@ def _set(state: State, typed: str, value: float | str, system: str | None) -> st
         setting = ruling.default if reset else ruling.read(str(value))
         house = replace(house, settings=_changed(house.settings, key, None if reset else setting))
     elif own := next((one for one in house.modifiers if one.name == key), None):
+        if reset:
+            raise Refusal(f"{key} is a house modifier, and has no default. Give it a number, or remove it.", key)
         setting = int(read_number(str(value), key))
         house = replace(
             house, modifiers=tuple(replace(own, value=setting) if one is own else one for one in house.modifiers)
         )
     else:
         setting = _fixed(type(game))[key] if reset else int(read_number(str(value), key))
+        if setting * (usual := _fixed(type(game))[key]) < 0:
+            kind = "bonus" if usual > 0 else "penalty"
+            raise Refusal(f"{key} is a {kind}: type {-setting:+}. To turn it round, add a modifier of your own.", key)
         house = replace(house, worth=_changed(house.worth, key, None if reset else setting))
     state.books.bend(game, house)
     return f"{key}={setting} in {game.info.id}"

@@ -22,21 +22,20 @@ def push(state: State, wearer: str, *, dice: str | None = None) -> Met:
             continue
         layers = [layer for layer in state.exposed(one) if (layer.system, layer.donned) == (roll.system, roll.donned)]
         present = list(filter(None, map(state.cast.get, roll.present)))
-        if not layers or not any(observer.id in roll.caught for observer in present):
+        held = state.memories(one, layers[0], present) if layers else {}
+        if not (caught := {observer for observer in roll.caught if observer in held and not held[observer].overruled}):
             continue
         given = lineup.Circumstances({roll.system: (*roll.mods, PUSHED)}, {roll.system: roll.observer_mods})
         pairings = lineup.line_up(state, one, layers, present, given)
         for pairing in pairings:
-            pairing.encounter = replace(
-                pairing.encounter, reason="pushed" if pairing.observer.id in roll.caught else None
-            )
+            pairing.encounter = replace(pairing.encounter, reason="pushed" if pairing.observer.id in caught else None)
         meetings.append(Meeting(state, one, cup))
         meetings[-1].run([(pairing, []) for pairing in pairings])
         close_push(state, one)
     if not meetings:
         raise Refusal(
             f"There is no roll for {listed(one.name for one in wearers)} to push. Only a failure at their last meeting "
-            "can be pushed, once, in a game that allows it. To check afresh, meet with --again."
+            "can be pushed, once and at once, in a game that allows it. To check afresh, meet with --again."
         )
     cup.finish()
     checks = [check for meeting in meetings for check in meeting.checks]

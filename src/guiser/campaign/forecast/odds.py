@@ -14,10 +14,11 @@ from guiser.campaign.rulebooks import Game, read_own_mods
 from guiser.campaign.state import State
 from guiser.errors import Refusal
 from guiser.rules import STRANGER, Belief, Term, stack
-from guiser.text import Names, choose, clean_name
+from guiser.rules.beliefs import DETECTED
+from guiser.text import Names, choose, clean_name, listed
 
 if TYPE_CHECKING:
-    from guiser.odds.crowd import Watch
+    from guiser.odds.crowd import Outlook
 
 
 class ObserverOdds(Struct):
@@ -71,6 +72,7 @@ def odds(
     is for knowing only the wearer's impression of it, and ignores beliefs. Any name may be stats instead, such as
     `int=59,count=20`. Odds use observers' stats and the secret roll, so they are for the GM alone.
     """
+    from guiser.campaign.forecast import watching
     from guiser.odds.chance import every
 
     game = state.books.get(system)
@@ -90,13 +92,20 @@ def odds(
             worn = next((layer.persona for layer in outfit.layers if layer.system == game.info.id), STRANGER)
             wanted = worn if persona is None else clean_name(persona, "persona")
             outfit = put_on(state, outfit, game, wanted, equipment, artist, given)
+        if (own := state.books.get()) is not game and _needs_one(state, outfit, own, present, asked=False):
+            outfit = put_on(state, outfit, own, persona or STRANGER, own.prepared(()))
         outfits.append(outfit)
     layers = (layer for outfit in outfits for layer in outfit.layers)
     scene = lineup.circumstances(state, layers, present, mods, observer_mods, system)
     answers = []
     for outfit in outfits:
         line = lineup.line_up(state, outfit.wearer, outfit.layers, present, scene, again=again, on_record=not given)
-        answers.append(_answer(state, outfit, _speakers(outfit, line, squads) if as_one else line, scene))
+        counted, ahead = watching.as_one(outfit, line, squads) if as_one else (line, watching.everyone(outfit, line))
+        answers.append(_answer(state, outfit, counted, ahead, scene))
+        if know := [one.observer.name for one in counted if one.standing in DETECTED]:
+            outfit.notes.append(
+                f"{listed(know)} already saw through {outfit.wearer.name}. Another persona starts afresh."
+            )
     notes = [note for outfit in outfits for note in outfit.notes]
     notes += lineup.unused(scene, {layer.system for answer in answers for layer in answer.layers})
     return Odds(float(every([answer.undetected for answer in answers])), given, answers, notes)
@@ -118,38 +127,11 @@ def _needs_one(state: State, outfit: Outfit, game: Game, observers: list[Charact
     )
 
 
-def _watches(outfit: Outfit, pairings: list[Pairing], *, standing: bool) -> "list[Watch]":
-    from guiser.odds.crowd import Watch
-
-    layers = {layer.system: place for place, layer in enumerate(outfit.layers)}
-    places: dict[int, int] = {}
-    return [
-        Watch(
-            places.setdefault(one.observer.id, len(places)),
-            layers[one.layer.system],
-            one.encounter.scene,
-            one.encounter.observer,
-            one.memory.belief if standing and one.memory and not one.encounter.reason else None,
-        )
-        for one in pairings
-    ]
-
-
-def _speakers(outfit: Outfit, pairings: list[Pairing], squads: list[list[Character]]) -> list[Pairing]:
-    from guiser.odds.crowd import dangers
-
-    danger = dict(
-        zip(map(id, pairings), dangers(outfit.prospects, _watches(outfit, pairings, standing=False)), strict=True)
-    )
-    return [speaker for speaker, _ in lineup.as_one(pairings, squads, lambda pairing: danger[id(pairing)])]
-
-
-def _answer(state: State, outfit: Outfit, pairings: list[Pairing], scene: lineup.Circumstances) -> WearerOdds:
-    from guiser.odds.crowd import outlook
-
+def _answer(
+    state: State, outfit: Outfit, pairings: list[Pairing], ahead: "Outlook", scene: lineup.Circumstances
+) -> WearerOdds:
     names = {one.observer.id: one.observer.name for one in pairings}
     rolling = {one.observer.id for one in pairings if one.encounter.reason}
-    ahead = outlook(outfit.prospects, _watches(outfit, pairings, standing=True), len(names))
     observers = [
         ObserverOdds(name, beliefs, observer in rolling)
         for (observer, name), beliefs in zip(names.items(), ahead.beliefs, strict=True)

@@ -30,9 +30,10 @@ def put_on(
     prep: Mods,
     artist: Character | None = None,
     given: str | None = None,
+    ready: int | None = None,
 ) -> Outfit:
-    """The outfit after a `don` that has not been rolled."""
-    wearer, now = outfit.wearer, state.now + game.takes(prep)
+    """The outfit after a `don` that has not been rolled, and is finished at the time `ready`."""
+    wearer, now = outfit.wearer, state.now + game.takes(prep) if ready is None else ready
     before = next((layer.state for layer in outfit.layers if layer.system == game.info.id), None)
     try:
         prospect = unrolled(game, Attempt(wearer, artist or wearer, persona, prep, now, before), given)

@@ -13,14 +13,23 @@ from guiser.campaign.forecast.script import Part, Plan
 from guiser.campaign.state import State
 from guiser.errors import Refusal, place
 from guiser.files import File, name_of
+from guiser.rules import STRANGER
 from guiser.text import clean_name
 from guiser.tomlfile import read_table, read_toml
+
+SLIGHT = 0.001  # a smaller gain is not worth saying, unless the plan is a very long shot
 
 
 class SceneOdds(Struct):
     name: str
     undetected: float  # through its end
     breaks: float  # the chance that this is where it first goes wrong
+
+
+class Planned(Struct):
+    wearer: str
+    persona: str
+    system: str
 
 
 class Threat(Struct):
@@ -36,6 +45,7 @@ class Advice(Struct):
 
 class PlanOdds(Struct):
     wearers: list[str]
+    party: list[Planned]
     undetected: float
     scenes: list[SceneOdds]
     weakest_scene: Threat | None
@@ -74,10 +84,11 @@ def _work_out(state: State, written: Plan) -> PlanOdds:
     advice: dict[str, Advice] = {}
     for text, changed in ideas(state, planner, variant, worked, risks):
         with suppress(Refusal):  # then the game does not allow it
-            if (chance := planner.work(changed).lasting[-1]) > undetected * (1 + 1e-9):
+            if (chance := planner.work(changed).lasting[-1]) > min(undetected + SLIGHT, undetected * 1.1):
                 advice[text] = Advice(text, chance, chance - undetected)
     return PlanOdds(
         list(dict.fromkeys(part.wearer for part in variant.party)),
+        [Planned(one.wearer, one.persona or STRANGER, state.books.get(one.system).info.id) for one in variant.party],
         undetected,
         [SceneOdds(*scene) for scene in zip(names, worked.lasting, risks, strict=True)],
         _greatest(names, risks),

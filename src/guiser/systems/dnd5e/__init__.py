@@ -4,6 +4,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from guiser.dice import NO_DIE, Dice
+from guiser.errors import MissingStat
 from guiser.gametime import HOUR
 from guiser.rules import (
     Account,
@@ -99,6 +100,10 @@ class FifthEdition(System[Recorded]):
         return _rolling(wearer.stat("deception"), scene.prep + scene.mods, luck(scene.prep + scene.mods))
 
     def inspect(self, observer: Sheet, scene: Scene) -> Side:
+        if not any(stat.name in observer.stats for stat in self.info.stats if "observer" in stat.of):
+            raise MissingStat(
+                observer.name, "investigation" if named(scene.mods, "study") else str(self.settings["skill"])
+            )
         if named(scene.prep, *SPELLS) and named(scene.mods, "touch"):
             return Side.of([], stack(scene.observer_mods), extra=TOUCHED)
         if named(scene.prep, *SPELLS) and not named(scene.mods, "study"):

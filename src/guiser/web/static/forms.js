@@ -74,7 +74,7 @@ export function showProblem(form, { message, field }, { focus = true } = {}) {
   const typed = named.filter((control) => control.type === "text" && control.value);
   const control = typed.find(({ name }) => message.includes(name.split(":")[1])) ?? typed.at(-1) ?? named.at(-1);
   const note = Object.assign(document.createElement("p"), { className: "problem", role: "alert", textContent: message });
-  const beside = control?.closest(".pair, .stats, .chips, .field, .setting, footer") ?? form.querySelector("footer");
+  const beside = control?.closest(".pair, .stats, .chips") ?? control?.closest(".field, .setting, footer") ?? form.querySelector("footer");
   if (!beside) form.append(note);
   else if (beside.tagName === "FOOTER") beside.prepend(note);
   else beside.after(note);

@@ -1,0 +1,236 @@
+"""A GM and a player at once, each in a real browser, against the real command."""
+
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from guiser import Campaign
+
+# The wearer's stats, the guards', a modifier at the mirror with its amount, its dice, and dice that one of four wins.
+HEISTS = {
+    "basis": ({"disguise": 78}, {"int": 45}, ("difficulty", "5"), "42", "90 3 90 90"),
+    "wod": (
+        {"wits": 4, "subterfuge": 2},
+        {"wits": 2, "subterfuge": 1},
+        ("documents", "2"),
+        "",
+        "2s 1s 0s 0s 0s 1s 2s 1s 2s 1s",
+    ),
+    "anarea": ({"mask-smell": 40}, {"scent": 60}, ("perfume", "1"), "10", "90 3 90 90"),
+}
+REFUSED = ["status of 422"]  # the browser logs every refusal
+
+
+def add(gm, name, stats, **more):
+    form = gm.locator("#add")
+    for field, value in {"name": name, **{f"stats:{stat}": n for stat, n in stats.items()}, **more}.items():
+        form.locator(f'[name="{field}"]').fill(str(value))
+    form.get_by_role("button", name="Add").click()
+    expect(gm.locator("#cast")).to_contain_text(name)
+
+
+def tick(page, form, label):
+    page.locator(f"{form} .chip", has_text=label).first.click()
+
+
+@pytest.mark.parametrize("system", HEISTS)
+def test_a_heist_from_an_empty_folder(system, launch, visit, guiser):
+    spy, guard, (modifier, amount), mirror_dice, gate_dice = HEISTS[system]
+    gm = visit(launch()[1]["gm_url"])
+    gm.get_by_label("Name").fill("The ledger")
+    gm.locator(f"[value={system}]").check()
+    gm.get_by_role("button", name="Start").click()
+    gm.get_by_role("link", name="Add the cast").click()
+    add(gm, "Dirk", spy, player="Sam", **{"tags,": "scout"})
+    add(gm, "Guard", guard, count=4, **{"groups,": "gate"})
+    gm.get_by_role("link", name="Players").click()
+    expect(gm.locator("svg.qr")).to_be_visible()
+    sam = visit(gm.get_by_label("Sam's link").input_value(), phone=True)
+    gm.get_by_role("link", name="Board").click()
+
+    sam.get_by_text("Ask for a disguise").tap()
+    sam.get_by_label("As whom?").fill("Wine merchant")
+    sam.get_by_role("button", name="Ask the GM").tap()
+    gm.get_by_role("button", name="Set it up").click()
+    gm.locator(f'#don [name="mods:{modifier}"]').fill(amount)
+    gm.locator("#don [name=dice]").fill(mirror_dice)
+    gm.get_by_role("button", name="Put it on").click()
+    expect(sam.locator(".worn")).to_contain_text("Wine merchant")
+    expect(gm.locator("#latest")).to_contain_text(modifier)
+
+    gm.keyboard.press("m")
+    tick(gm, "#meet", "gate")
+    campaign = Campaign(guiser.folder / "The ledger.guiser")
+    expect(gm.locator("#meet .odds")).to_contain_text(f"{campaign.odds('Dirk', 'gate').undetected:.1%}")
+    gm.locator('#meet [name="mods,"]').fill("+1 fog")
+    expect(gm.locator("#meet .odds")).to_contain_text(f"{campaign.odds('Dirk', 'gate', mods='+1').undetected:.1%}")
+    before = sam.content()
+    gm.locator("#meet [name=dice]").fill(gate_dice)
+    gm.keyboard.press("Enter")
+    expect(gm.locator("#board")).to_contain_text("1 seen through")
+    expect(gm.locator("#board")).to_contain_text("3 fooled")
+    assert sam.content() == before
+
+    gm.locator(".fold").click()
+    gm.locator(".cell[data-dialog]", has_text="seen through").click()
+    expect(gm.locator("#dialog")).to_contain_text("Guard 2 sees through Dirk")
+    gm.locator("#dialog").get_by_role("button", name="suspicious").click()
+    expect(gm.locator("#dialog > header")).to_contain_text("suspicious")
+    gm.keyboard.press("Escape")
+
+    gm.locator("#meet [name=offer]").select_option("Sam")
+    gm.locator("#meet button.primary").click()
+    sam.get_by_role("button", name="Roll").dblclick()
+    expect(gm.locator("#latest")).to_contain_text("Sam's blind roll")
+    expect(sam.locator("#notices")).to_contain_text("You rolled")
+    assert "Guard" not in sam.content()
+
+    gm.locator("#latest [name=player]").select_option("Sam")
+    gm.locator("#latest").get_by_role("button", name="Reveal").click()
+    expect(sam.locator("#notices")).to_contain_text("Guard 2 met Dirk")
+    expect(gm.locator("#latest")).to_contain_text("Revealed")
+    gm.get_by_role("button", name="Undo").click()
+    expect(sam.locator("#notices")).not_to_contain_text("Guard")
+
+    guiser("wait 2h")
+    expect(gm.locator("#clock")).to_contain_text("2h")
+    gm.get_by_title("Take it off").click()
+    expect(sam.locator("#characters")).to_contain_text("No disguise")
+    assert [entry.command for entry in campaign.log()].count("press") == 1
+
+
+def test_a_repeat_meeting_is_two_clicks_and_a_double_tap_rolls_once(nun, launch, visit):
+    nun.meet("Ann", "Tom", mods="shadows", dice="90")
+    gm = visit(launch()[1]["gm_url"])
+    gm.locator("#latest").get_by_role("button", name="Check again").dblclick(delay=60)
+    expect(gm.locator("#latest")).to_contain_text("#6")
+    gm.locator(".cell[data-dialog]").click()
+    gm.locator("#dialog").get_by_role("button", name="Check again").dblclick(delay=60)
+    expect(gm.locator("#dialog")).to_contain_text("#7")
+    assert [entry.inputs.get("mods") for entry in nun.log()[4:]] == ["shadows", "shadows", None]
+
+
+def test_bad_input_is_shown_beside_its_field_and_typing_survives_news(nun, launch, visit, guiser):
+    gm = visit(launch()[1]["gm_url"], expected=REFUSED)
+    tick(gm, "#meet", "Tom")
+    gm.locator("#meet [name=dice]").fill("101")
+    gm.locator("#meet button.primary").click()
+    expect(gm.locator("#meet footer .problem")).to_contain_text("1 to 100")
+    expect(gm.locator("#meet [name=dice]")).to_have_attribute("aria-invalid", "true")
+    guiser("add Cy int=30")
+    expect(gm.locator("#meet")).to_contain_text("Cy")
+    expect(gm.locator("#meet [name=dice]")).to_have_value("101")
+    expect(gm.locator("#meet [name=dice]")).to_be_focused()
+    expect(gm.locator("#meet [value=Tom][type=checkbox]")).to_be_checked()
+
+    gm.get_by_role("link", name="Cast", exact=True).click()
+    gm.locator("#add [name=name]").fill("Di")
+    gm.locator('#add [name="stats:int"]').fill("clever")
+    gm.keyboard.press("Enter")
+    expect(gm.locator("#add .stats + .problem")).to_contain_text("clever")
+    expect(gm.locator('#add [name="stats:int"]')).to_be_focused()
+    expect(gm.locator("#add [name=name]")).to_have_value("Di")
+
+
+def test_editing_the_cast_and_the_rules_and_playing_on(nun, launch, visit):
+    gm = visit(launch()[1]["gm_url"] + "cast")
+    gm.get_by_role("button", name="Ann").click()
+    for field, value in {"stats:mask-smell": "", "stats:disguise": "55", "tags,": "", "groups,": "crew"}.items():
+        gm.locator(f'#edit [name="{field}"]').fill(value)
+    gm.get_by_role("button", name="Save").click()
+    expect(gm.locator("#cast")).to_contain_text("crew")
+    [ann] = nun.cast("Ann")
+    assert (ann.stats, ann.tags, ann.player) == ({"disguise": 55, "con-artist": 60}, (), "Sam")
+    gm.locator("#knows select").select_option("Tom")
+    gm.get_by_label("Character or persona").fill("Ann")
+    tick(gm, "#knows", "close")
+    gm.get_by_role("button", name="Record it").click()
+    expect(gm.locator("#cast")).to_contain_text("Ann (close)")
+
+    gm.keyboard.press("5")
+    gm.locator('[name="settings:doubt"]').fill("10")
+    gm.get_by_role("button", name="Save changes").click()
+    expect(gm.locator("#rules")).to_contain_text("changed from 0")
+    gm.locator("#modifier [name=name]").fill("bribed guard")
+    gm.locator("#modifier [name=value]").fill("+15")
+    gm.locator("#modifier button").click()
+    expect(gm.locator("#house")).to_contain_text("bribed-guard")
+    assert nun.rules().house.settings == {"doubt": 10}
+
+    gm.get_by_role("link", name="Board").click()
+    for label in ("Tom", "bribed guard"):
+        tick(gm, "#meet", label)
+    gm.locator("#meet [name=dice]").fill("50")
+    gm.locator("#meet button.primary").click()
+    expect(gm.locator("#board")).to_contain_text("suspicious")
+    gm.keyboard.press("f")
+    gm.locator("#follow [name=observer]").select_option("Tom")
+    gm.locator("#follow [name=skill]").select_option("con-artist")
+    gm.get_by_role("button", name="Try it").click()
+    expect(gm.locator("#latest")).to_contain_text("Ann's con-artist")
+    gm.keyboard.press("e")
+    tick(gm, "#event", "stink bomb")
+    gm.get_by_label("Amount").fill("-2")
+    gm.get_by_role("button", name="It happens").click()
+    expect(gm.locator("#board")).to_contain_text("DL -2")
+    gm.keyboard.press("Control+z")
+    expect(gm.locator("#board")).not_to_contain_text("DL -2")
+    gm.get_by_label("Search the board").fill("nobody")
+    expect(gm.locator("#board")).to_contain_text("Nobody matches")
+
+
+def test_the_planner_charts_the_demo_and_keeps_the_plan(launch, visit, guiser):
+    gm = visit(launch()[1]["gm_url"], expected=REFUSED)
+    gm.get_by_role("button", name="Explore the demo").click()
+    gm.get_by_role("link", name="Planner").click()
+    tick(gm, ".scene", "gate")
+    gm.get_by_text("Add a scene").click()
+    tick(gm, ".scene:last-child", "Baron")
+    plan = {"wearer": "Dirk", "scene": [{"observers": "gate"}, {"observers": "Baron"}]}
+    chance = f"{Campaign(guiser.folder / 'demo.guiser').plan(plan).undetected:.1%}"
+    expect(gm.locator(".chart")).to_contain_text(chance)
+    gm.reload()
+    expect(gm.locator("#forecast .odds")).to_contain_text(chance)
+    expect(gm.locator(".advice")).to_contain_text("keep away from Baron")
+    gm.locator(".scene:last-child [name=wait]").fill("soon")
+    expect(gm.locator(".scene:last-child .problem")).to_contain_text("length of time")
+
+
+def test_a_phone_misses_nothing_through_sleep_and_a_restart_until_revoked(nun, launch, visit):
+    server, links = launch()
+    sam = visit(links["players"]["Sam"], phone=True, expected=["net::ERR", "status of 404"])
+
+    def screen(*, off):
+        sam.evaluate(f"Object.defineProperty(document, 'hidden', {{value: {int(off)}, configurable: true}})")
+        sam.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+    screen(off=True)
+    nun.tell("Sam", "While you slept.")
+    screen(off=False)
+    expect(sam.locator("#notices")).to_contain_text("While you slept.")
+    server.kill()
+    expect(sam.locator("#offline")).to_be_visible()
+    nun.tell("Sam", "While it was down.")
+    _, links = launch("--port", str(urlsplit(links["gm_url"]).port))
+    expect(sam.locator("#notices")).to_contain_text("While it was down.")
+    expect(sam.locator("#offline")).to_be_hidden()
+    visit(links["gm_url"] + "players").get_by_role("button", name="Revoke").click()
+    expect(sam.locator("body")).to_contain_text("revoked")
+
+
+def test_names_stay_text_and_nothing_overflows_a_phone(nun, launch, visit):
+    name = """<img src=x onerror="alert(1)">'&amp; {{7*7}}"""
+    nun.add(name, {"int": 50, "disguise": 50}, player="Sam")
+    nun.don(name, name)
+    nun.meet("Ann", name)
+    nun.tell("Sam", f"{name}\n\nevent: closed")
+    links = launch()[1]
+    for link in [
+        links["players"]["Sam"],
+        *(links["gm_url"] + page for page in ("", "cast", "planner", "log", "players")),
+    ]:
+        page = visit(link, phone=True)
+        expect(page.locator("body")).to_contain_text(name)
+        assert page.locator("img[src=x]").count() == 0
+        assert page.evaluate("document.documentElement.scrollWidth") <= 390

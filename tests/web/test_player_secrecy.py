@@ -1,0 +1,95 @@
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from guiser import systems
+from guiser.conformance.secrecy import compare, twins
+from guiser.web import player
+from guiser.web.live import Live
+
+
+def next_event(lines):
+    """The lines up to the end of the next event that carries data."""
+    event = []
+    for line in lines:
+        event.append(line)
+        if not line and any(one.startswith("data") for one in event):
+            break
+    return event
+
+
+def every_route(serve):
+    """All that Sam can get, by every route, with the secrets going on while the stream is open."""
+
+    def surface(campaign):
+        with serve(campaign) as web:
+            link, asked = web.site.links()["Sam"], set()
+
+            def get(verb, route, path=None, **body):
+                asked.add(route)
+                answer = web.request(verb, link + (path or route), **body)
+                return (
+                    answer.status_code,
+                    [pair for pair in answer.headers.items() if pair[0] != "date"],
+                    answer.content,
+                )
+
+            seen = [get("GET", ""), get("GET", "api/view")]
+            with web.stream("GET", link + "events") as stream:
+                lines = stream.iter_lines()
+                seen.append(next_event(lines))
+                campaign.knows("Guard 2", "Spy", "close")
+                with web.stream("GET", web.gm + "events") as gms:  # wait until the server has noticed
+                    next_event(news := gms.iter_lines())
+                    campaign.set("Guard 2", tags="watchful")
+                    next_event(news)
+                campaign.tell("Sam", "A door creaks.")
+                seen.append(next_event(lines))
+            for name in ("Baron", "Duke", "Guard 1", "Nobody", "Spy", "Spy"):
+                seen.append(get("POST", "api/ask", json={"character": name, "persona": "Duke"}))
+            for number in [*(offer.number for offer in campaign.view("Sam").offers), 1, 999]:
+                seen.append(get("POST", "api/press/{offer}", f"api/press/{number}"))
+        assert asked | {"events"} == {route.path.removeprefix("/p/{key}/") for route in player.router.routes}
+        return seen
+
+    return surface
+
+
+@pytest.mark.parametrize("system", systems.BUILT_IN)
+@settings(max_examples=2)
+@given(seed=st.integers())
+def test_campaigns_that_differ_only_in_secrets_look_the_same(tmp_path_factory, serve, system, seed):
+    compare(*twins(system, tmp_path_factory.mktemp("twins"), Random(seed)), every_route(serve))
+
+
+def test_a_leak_planted_in_the_stream_is_caught(tmp_path, serve, monkeypatch):
+    stream = Live.stream
+    monkeypatch.setattr(
+        Live,
+        "stream",
+        lambda live, _, say: stream(live, lambda pulse: pulse.entries, lambda: f"{say()}{live._read().entries}"),
+    )
+    with pytest.raises(AssertionError, match="a secret reached the player"):
+        compare(*twins("basis", tmp_path, Random(1)), every_route(serve))
+
+
+def test_the_stream_is_silent_through_secrets_and_closes_when_revoked(web, nun):
+    link = web.site.links()["Sam"]
+    with web.stream("GET", link + "events") as sams, web.stream("GET", web.gm + "events") as gms:
+        lines, news = sams.iter_lines(), gms.iter_lines()
+        next_event(lines), next_event(news)
+        nun.meet("Ann", "Tom", dice="1")
+        next_event(news)
+        web.post(web.gm + "do/revoke", data={"player": "Sam"})
+        assert list(lines) == ["event: closed", "data:", ""]
+    assert web.get(link).status_code == 404
+    assert web.get(web.site.links()["Sam"]).status_code == 200
+
+
+def test_trouble_with_the_file_tells_a_player_nothing(web, nun):
+    link = web.site.links()["Sam"]
+    nun.path.chmod(0o444)
+    answer = web.post(link + "api/ask", json={"character": "Ann", "persona": "Maid"})
+    assert (answer.status_code, nun.path.name in answer.text) == (422, False)
