@@ -20,4 +20,13 @@ TABLE = 100  # ratings along one side of the odds table
 TOML_BYTES = 1_000_000
 
 PLAYER_REQUEST_BYTES = 4_096
-GM_REQUEST_BYTES = 2_000_000
+GM_REQUEST_BYTES = 30_000_000
+
+FILES = 1_000  # in one import
+IMPORT_BYTES = 20_000_000  # each
+UNPACKED_BYTES = 50_000_000  # a workbook
+NESTING = 64  # JSON
+ROWS = 20_000  # in a sheet or list, of which a campaign can pick CAST
+COLUMNS = 500
+TITLE_ROWS = 200  # to look through for the header
+EXPORT_BYTES = 500_000_000  # a whole campaign, to restore

@@ -50,11 +50,11 @@ def clean_name(text: str, what: str = "name") -> str:
     return name
 
 
-def read_number(text: str, what: str, decimals: int = 0) -> float:
+def read_number(text: str, what: str, decimals: int = 0, limit: int = limits.NUMBER) -> float:
     """A number as people write it: `+3`, `64%` and a typographic minus are all fine."""
     digits = text.replace("−", "-").replace("–", "-").strip().removesuffix("%").strip()
-    if not _NUMBER.fullmatch(digits) or abs(number := float(digits)) > limits.NUMBER:
-        raise Refusal(f"{what} must be a number from -{limits.NUMBER} to {limits.NUMBER}, not {quote(text)}.", what)
+    if not _NUMBER.fullmatch(digits) or abs(number := float(digits)) > limit:
+        raise Refusal(f"{what} must be a number from -{limit} to {limit}, not {quote(text)}.", what)
     if round(number, decimals) != number:
         precision = f"have at most {count(decimals, 'decimal')}" if decimals else "be a whole number"
         raise Refusal(f"{what} must {precision}, not {quote(text)}.", what)

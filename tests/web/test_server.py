@@ -70,7 +70,7 @@ def test_request_size_is_limited_even_when_it_is_not_declared(web):
     ask = web.site.links()["Sam"] + "api/ask"
     assert web.post(ask, json={"note": "x" * 5000}).status_code == 413
     assert web.post(ask, content=iter([b" " * 5000]), headers={"Content-Type": "application/json"}).status_code == 413
-    assert web.post(web.gm + "api/tell", content=iter([b" " * 2_000_001])).status_code == 413
+    assert web.post(web.gm + "api/tell", content=iter([b" " * 30_000_001])).status_code == 413
 
 
 def test_the_api_is_what_openapi_describes(web, nun):

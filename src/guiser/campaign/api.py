@@ -14,13 +14,14 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 from msgspec import json
 
 from guiser import player
-from guiser.campaign import roster, status
+from guiser.campaign import restoring, roster, status
 from guiser.campaign.commands import (
     casting,
     clock,
     follow_up,
     history,
     house,
+    importing,
     meeting,
     offers,
     overruling,
@@ -33,7 +34,9 @@ from guiser.campaign.forecast import odds, plan, table
 from guiser.campaign.reports import Report, Reversed, read_entry
 from guiser.campaign.state import State
 from guiser.errors import Refusal
-from guiser.files import Upload, name_of
+from guiser.files import File, Upload, name_of
+from guiser.importers import Progress
+from guiser.store import archive
 from guiser.store.file import CampaignFile
 from guiser.store.log import Row
 from guiser.store.notices import Notices
@@ -50,7 +53,7 @@ def _command(decide: Callable[Concatenate[State, P], R]) -> Callable[Concatenate
     @wraps(decide)
     def method(self: "Campaign", /, *args: P.args, **kwargs: P.kwargs) -> R:
         with self._file.writing() as db:
-            return _record(State(db, self._random), self._request, decide, *args, **kwargs)
+            return _record(State(db, self._random, self._progress), self._request, decide, *args, **kwargs)
 
     return method
 
@@ -62,6 +65,19 @@ def _query(read: Callable[Concatenate[State, P], T]) -> Callable[Concatenate["Ca
     def method(self: "Campaign", /, *args: P.args, **kwargs: P.kwargs) -> T:
         with self._file.reading() as db:
             return read(State(db, self._random), *args, **kwargs)
+
+    return method
+
+
+def _preview(decide: Callable[Concatenate[State, P], R]) -> Callable[Concatenate["Campaign", P], R]:
+    """A method that runs `decide`, and keeps nothing of it but the report."""
+
+    @wraps(decide)
+    def method(self: "Campaign", /, *args: P.args, **kwargs: P.kwargs) -> R:
+        with self._file.writing() as db, State(db, self._random, self._progress).tentative(keep=False) as trial:
+            report = decide(trial, *args, **kwargs)
+        report.summary = f"A preview; nothing has changed. {report.summary}"
+        return report
 
     return method
 
@@ -113,6 +129,7 @@ class Campaign:
         self._file.open()
         self._random = random or SystemRandom()
         self._request: str | None = None
+        self._progress: Progress | None = None
 
     @classmethod
     def create(
@@ -137,6 +154,23 @@ class Campaign:
         """An empty campaign that is thrown away afterwards, for asking odds without one."""
         with TemporaryDirectory() as folder:
             yield cls.create(Path(folder, "scratch"), system, rules)
+
+    @classmethod
+    def restore(cls, source: File, path: str | PathLike[str]) -> Self:
+        """Make a campaign in a new file, identical to the one that `export` wrote out."""
+        restoring.restore(source, CampaignFile(Path(path)))
+        return cls(path)
+
+    def export(self) -> bytes:
+        """The whole campaign as JSON, secrets and all, but for the keys to its front ends."""
+        with self._file.reading() as db:
+            return archive.dump(db)
+
+    def watched(self, progress: Progress) -> Self:
+        """This campaign, calling `progress(doing, done, total)` through long work."""
+        twin = copy(self)
+        twin._progress = progress
+        return twin
 
     def once(self, request: str) -> Self:
         """This campaign, for one command that may arrive twice: a repeat gets the first report and rolls nothing."""
@@ -163,6 +197,8 @@ class Campaign:
     set = _command(casting.set_)
     rename = _command(casting.rename)
     remove = _command(casting.remove)
+    import_cast = _command(importing.import_cast)
+    preview_import = _preview(importing.import_cast)
     knows = _command(casting.knows)
     don = _command(wardrobe.don)
     doff = _command(wardrobe.doff)
@@ -189,6 +225,7 @@ class Campaign:
     rules = _query(roster.rules)
     games = _query(roster.games)
     status = _query(status.status)
+    heard = _query(telling.heard)
     pending = _query(offers.pending)
     reversible = _query(history.reversible)
     log = _query(history.log)

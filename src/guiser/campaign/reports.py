@@ -121,7 +121,22 @@ class Reversed(Report, kw_only=True):
     told: list[str]  # the players who got a retraction, or their notices again
 
 
-AnyReport = Done | Donned | Met | FollowedUp | Changed | Told | Reversed
+class Arrival(Struct, kw_only=True, omit_defaults=True):
+    name: str
+    count: int | None  # of numbered copies
+    stats: dict[str, int]
+    working: dict[str, tuple[Term, ...]] = {}
+    was: dict[str, int] = {}  # the stats that it replaced
+    added: int = 0
+    updated: int = 0
+
+
+class Imported(Report, kw_only=True):
+    arrivals: list[Arrival]
+    ignored: list[str]
+
+
+AnyReport = Imported | Done | Donned | Met | FollowedUp | Changed | Told | Reversed
 
 
 class Entry(Struct):

@@ -38,7 +38,5 @@ def rules(state: State, system: str | None = None) -> Game:
 
 
 def games(state: State) -> list[Game]:
-    """The games in play: the campaign's own first, then those that someone wears or could be checked in."""
-    worn = [layer.system for one in state.dressed() for layer in state.layers(one)]
-    at_hand = [game.info.id for game in state.books.at_hand()]
-    return [state.books.get(system) for system in dict.fromkeys(at_hand + worn)]
+    """The games in play, the campaign's own first."""
+    return state.games()

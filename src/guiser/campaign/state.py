@@ -15,6 +15,7 @@ from guiser import systems
 from guiser.campaign.cast import Cast, Character
 from guiser.campaign.rulebooks import Game, Rulebooks
 from guiser.dice import Cup
+from guiser.importers import Progress
 from guiser.rules import STRANGER, Mods
 from guiser.rules.beliefs import Memory
 from guiser.rules.encounter import Guise
@@ -40,11 +41,12 @@ class Layer(Struct, frozen=True, omit_defaults=True):
 
 
 class State:
-    def __init__(self, db: sqlite3.Connection, random: Random) -> None:
+    def __init__(self, db: sqlite3.Connection, random: Random, progress: Progress | None = None) -> None:
         self.log = Log(db)
         self.notices = Notices(db)
         self.entry = self.log.last() + 1
         self.facts = Facts(db, self.entry)
+        self.progress = progress or (lambda *_: None)
         self._db, self._random = db, random
 
     @cached_property
@@ -70,7 +72,7 @@ class State:
     def tentative(self, *, keep: bool) -> Iterator["State"]:
         """A second view of this command, whose changes are dropped if it is refused, or unless `keep`."""
         self._db.execute("SAVEPOINT tentative")
-        trial, kept = State(self._db, self._random if keep else Random()), False
+        trial, kept = State(self._db, self._random if keep else Random(), self.progress), False
         try:
             yield trial
             kept = keep
@@ -90,6 +92,12 @@ class State:
         """Everyone who has a layer on record."""
         ids = {int(wearer) for (wearer, _), _ in self.facts.scan(("layer",), Layer)}
         return [one for one in self.cast.by_id.values() if one.id in ids]
+
+    def games(self) -> list[Game]:
+        """The games in play: the campaign's own first, then those that someone wears or could be checked in."""
+        worn = [system for (wearer, system), _ in self.facts.scan(("layer",), Layer) if int(wearer) in self.cast.by_id]
+        at_hand = [game.info.id for game in self.books.at_hand()]
+        return [self.books.get(system) for system in dict.fromkeys(at_hand + worn)]
 
     def layers(self, wearer: Character) -> list[Layer]:
         """Those on record as they stand now, in the order put on."""

@@ -7,12 +7,12 @@ from collections.abc import Sequence
 
 import click
 
-from guiser.cli import cast, forecast, play, record, setup
+from guiser.cli import cast, files, forecast, play, record, setup
 from guiser.cli.app import app
 from guiser.errors import Refusal
 from guiser.text import printable
 
-SECTIONS = {"Set up": setup, "The cast": cast, "Play": play, "Odds": forecast, "The record": record}
+SECTIONS = {"Set up": setup, "The cast": cast, "Play": play, "Odds": forecast, "The record": record, "Files": files}
 for title, module in SECTIONS.items():
     app.add_section(title, module.COMMANDS)
 

@@ -6,6 +6,7 @@ from typing import Any, get_args
 import click
 
 from guiser import Campaign, systems
+from guiser.campaign.reports import Done
 from guiser.cli import options
 from guiser.cli.app import NoCampaign, campaign, command, pairs, report, show
 from guiser.cli.demo import demo
@@ -28,13 +29,19 @@ def new(name: str, system: str | None, rules: tuple[str, ...]) -> None:
     """Start a campaign, in the new file NAME.guiser."""
     if system is None:
         raise Refusal(f"Say which game with --system: {listed(systems.installed(), 'or', most=20)}.")
+    game = Campaign.create(path_for(name), system, pairs(rules, "KEY=VALUE"))
+    created(game, game.entry(1).report.summary)
+
+
+def path_for(name: str) -> Path:
     clean_name(Path(name).name)
-    path = Path(name if name.endswith(SUFFIX) else name + SUFFIX)
-    done = Campaign.create(path, system, pairs(rules, "KEY=VALUE")).entry(1).report
-    done.summary = f"Created {path}. {done.summary}"
-    if path not in campaigns_in(Path()) or len(campaigns_in(Path())) > 1:
-        done.notes.append(f"To play it from here, add --campaign {path} or set GUISER_CAMPAIGN.")
-    report(done)
+    return Path(name if name.endswith(SUFFIX) else name + SUFFIX)
+
+
+def created(game: Campaign, what: str) -> None:
+    found = campaigns_in(Path()) == [game.path]
+    notes = [] if found else [f"To play it from here, add --campaign {game.path} or set GUISER_CAMPAIGN."]
+    report(Done(summary=f"Created {game.path}. {what}", notes=notes, number=game.log(1)[0].number))
 
 
 @command("rules", f"rules {FIRST_GAME}")

@@ -1,7 +1,7 @@
 """The interface that every game implements."""
 
-from collections.abc import Hashable
-from typing import ClassVar, Generic, TypeVar
+from collections.abc import Hashable, Sequence
+from typing import TYPE_CHECKING, ClassVar, Generic, TypeVar
 
 from msgspec import Struct, structs
 
@@ -10,6 +10,9 @@ from guiser.errors import MissingStat
 from guiser.rules.check import Check, Result, Side, Stance
 from guiser.rules.info import Info, Modifier, Phase, Role, Setting
 from guiser.rules.modifiers import Happening, Mods, Term
+
+if TYPE_CHECKING:
+    from guiser.rules.actors import Format
 
 STRANGER = "a stranger"  # the persona when none is named
 
@@ -167,6 +170,11 @@ class System(Generic[State]):
         raise NotImplementedError
 
     # The rest are for games that need them.
+
+    @classmethod
+    def formats(cls) -> Sequence["Format"]:
+        """Other tools' JSON for this game. Import their module here, so that only an import pays for it."""
+        return ()
 
     def rated(self, role: Role, rating: int) -> dict[str, int]:
         """The stats of someone at one step along a side of the odds table."""

@@ -20,6 +20,10 @@ def spell(key: Key) -> str:
     return _JOINT.join(map(str, key))
 
 
+def unspell(fact: str) -> list[str]:
+    return fact.split(_JOINT)
+
+
 def _under(prefix: Key) -> tuple[str, str]:
     return spell(prefix) + _JOINT, spell(prefix) + chr(ord(_JOINT) + 1)
 
@@ -65,7 +69,7 @@ class Facts:
         """Every fact under `prefix`, with the rest of its key. Scanning touches none of them."""
         start, end = _under(prefix)
         found = self._latest("fact >= ? AND fact < ?", (start, end), kind)
-        return ((fact[len(start) :].split(_JOINT), value) for fact, value in found)
+        return ((unspell(fact[len(start) :]), value) for fact, value in found)
 
     def _latest(self, condition: str, values: tuple[str, ...], kind: type[T]) -> list[tuple[str, T]]:
         query = f"SELECT fact, value, max(entry) FROM changes WHERE {condition} AND {_LIVE} GROUP BY fact"

@@ -24,6 +24,11 @@ class Notices:
         query = "SELECT number, body FROM notices WHERE entry = ? ORDER BY player, number"
         return self._db.execute(query, (entry,)).fetchall()
 
+    def numbers(self, player: str, first: int, last: int) -> set[int]:
+        """Of this player's notices, those that were sent by a run of entries."""
+        query = "SELECT number FROM notices WHERE player = ? AND entry BETWEEN ? AND ?"
+        return {number for (number,) in self._db.execute(query, (fold(player), first, last))}
+
     def counts(self) -> dict[str, int]:
         """How many each player has had, by folded name."""
         return dict(self._db.execute("SELECT player, max(number) FROM notices GROUP BY player"))

@@ -46,6 +46,13 @@ async def odds(request: Request, site: TheSite) -> Response:
     return as_json({"html": render("odds.html", odds=answer)})
 
 
+@router.post("/preview_import")
+async def preview_import(request: Request, site: TheSite) -> Response:
+    given = forms.arguments(await fields_of(request), ARGUMENTS["preview_import"])
+    preview = await run_in_threadpool(call, site.campaign, "preview_import", given, None)
+    return as_json({"html": render("preview.html", preview=preview)})
+
+
 @router.post("/{name}")
 async def command(name: str, request: Request, site: TheSite, request_id: RequestId = None) -> Response:
     if name not in ARGUMENTS and name != "repeat":
@@ -69,6 +76,10 @@ def _run(campaign: Campaign, name: str, fields: Fields, request_id: str | None) 
         given["value"] = None
     if name == "event" and text(fields, "amount"):
         given["what"] = f"{given.get('what', '')}={text(fields, 'amount')}"
+    if name == "import_cast" and text(fields, "picking"):
+        given["pick"] = [value for field, value in fields if field == "pick"]
+        if not given["pick"]:
+            raise Refusal("Nobody is ticked. Tick those to bring in.")
     if player := text(fields, "offer"):
         name, given = "offer", {"player": player, "command": name, "arguments": given}
     return call(campaign, name, given, request_id)

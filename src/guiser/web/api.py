@@ -23,6 +23,7 @@ router = APIRouter(prefix="/gm/{key}/api")
 
 # A request brings its files with it. It must never name a path on this computer.
 _NO_PATHS: dict[str, dict[str, object]] = {"plan": {"source": dict[str, Any]}, "house_rules": {"file": Upload}}
+_NO_PATHS |= {name: {"files": list[Upload]} for name in ("import_cast", "preview_import")}
 _METHODS = {
     name: method
     for name, method in vars(Campaign).items()

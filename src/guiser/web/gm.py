@@ -1,6 +1,7 @@
 """The GM's pages. `Guard` has checked the key before any of these runs."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
+from urllib.parse import quote
 
 import segno
 from fastapi import APIRouter, Query, Request
@@ -8,6 +9,7 @@ from fastapi.responses import Response
 from markupsafe import Markup
 
 from guiser import systems
+from guiser.exporters import cast_csv, recap
 from guiser.text import fold
 from guiser.web.board import board
 from guiser.web.live import Live
@@ -96,6 +98,20 @@ def rules(site: TheSite, system: str = "") -> Response:
 def players(site: TheSite) -> Response:
     seats = [(site.campaign.view(player), link, _code(link)) for player, link in site.links().items()]
     return page(site, "players", seats=seats, lan=site.lan)
+
+
+@router.get("/export")
+def export(
+    site: TheSite, form: Annotated[Literal["json", "csv", "md"], Query(alias="as")], player: str | None = None
+) -> Response:
+    campaign = site.campaign
+    data = campaign.export() if form == "json" else cast_csv(campaign) if form == "csv" else recap(campaign, player)
+    name = quote(f"{campaign.path.stem}{f' for {player}' if player and form == 'md' else ''}.{form}", safe="")
+    return Response(
+        data,
+        media_type="application/octet-stream",
+        headers={"Content-Disposition": f"attachment; filename*=UTF-8''{name}"},
+    )
 
 
 def _code(link: str) -> Markup:

@@ -17,7 +17,7 @@ from guiser.rules.beliefs import BELIEFS
 from guiser.rules.info import FAMILIARITY
 from guiser.text import listed, printable
 from guiser.web.site import Site
-from guiser.wording import odds, page, people, reports, rules, status
+from guiser.wording import imports, odds, page, people, reports, rules, status
 
 templates = Environment(
     loader=FileSystemLoader(Path(__file__).with_name("templates")),
@@ -30,7 +30,14 @@ templates = Environment(
 templates.filters |= {"percent": odds.percent, "duration": duration, "listed": listed, "flatten": chain.from_iterable}
 templates.tests["contains"] = contains
 templates.globals |= {"ICONS": page.ICONS, "BELIEFS": BELIEFS, "FAMILIARITY": FAMILIARITY, "STRANGER": STRANGER}
-templates.globals["words"] = {"odds": odds, "people": people, "reports": reports, "rules": rules, "status": status}
+templates.globals["words"] = {
+    "imports": imports,
+    "odds": odds,
+    "people": people,
+    "reports": reports,
+    "rules": rules,
+    "status": status,
+}
 
 
 async def _site(request: Request) -> Site:

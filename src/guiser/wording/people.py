@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from guiser.campaign.commands.offers import Ask, Offered, Pending
 from guiser.campaign.roster import Member
-from guiser.player import View
+from guiser.player import Message, View
 from guiser.text import count, listed, quote
 from guiser.wording.page import Line, Page, line, say, table
 from guiser.wording.reports import wearing
@@ -53,15 +53,13 @@ def view_page(view: View) -> Page:
     page += [line(f"Blind roll {offer.number} is yours to make.", "note", 1) for offer in view.offers]
     if not view.notices:
         return [*page, line("Nothing yet.", "quiet", 1)]
-    page.append(line())
-    for notice in view.notices:
-        first, *rest = notice.text.split("\n")
-        source = f"{SOURCES[notice.kind]}: " if notice.kind in SOURCES else ""
-        page += [
-            Line([*say(f"{notice.number}. ", "quiet"), *say(source + first)]),
-            *(line(text, indent=1) for text in rest),
-        ]
-    return page
+    return [*page, line(), *(one for notice in view.notices for one in notice_lines(notice))]
+
+
+def notice_lines(notice: Message) -> Page:
+    first, *rest = notice.text.split("\n")
+    source = f"{SOURCES[notice.kind]}: " if notice.kind in SOURCES else ""
+    return [Line([*say(source, "strong"), *say(first)]), *(line(text, indent=1) for text in rest)]
 
 
 def pending_page(pending: Pending) -> Page:

@@ -12,6 +12,7 @@ from guiser.campaign.reports import (
     Entry,
     Faced,
     FollowedUp,
+    Imported,
     Met,
     Report,
     Told,
@@ -19,16 +20,20 @@ from guiser.campaign.reports import (
 )
 from guiser.dice import Roll
 from guiser.gametime import duration
-from guiser.rules import STRANGER, Belief, Term, total
+from guiser.rules import STRANGER, Belief, total
 from guiser.rules.beliefs import BELIEFS, ROUTINE
 from guiser.text import count, quote
+from guiser.wording.imports import imported_page
 from guiser.wording.page import Line, Page, Phrase, Tone, badge, line, say, table
+from guiser.wording.sums import working
 
 CELL = 22  # the widest working or dice in a table
 
 
 def report_page(report: Report, *, whole: bool = False) -> Page:
-    page: Page = [Line([*say(report.summary, _tone(report)), *say(f"  #{report.number}", "quiet")])]
+    page: Page = [
+        Line([*say(report.summary, _tone(report)), *say(f"  #{report.number}" if report.number else "", "quiet")])
+    ]
     match report:
         case Donned():
             page += _donned(report.wearers)
@@ -36,6 +41,8 @@ def report_page(report: Report, *, whole: bool = False) -> Page:
             page += _faced(report.checks, report.number, whole=whole)
         case FollowedUp():
             page += _faced(report.attempts, report.number, whole=whole)
+        case Imported():
+            page += imported_page(report, whole=whole)
         case Changed():
             page += [line(change.summary, "note" if change.due else "plain", 1) for change in report.changes]
         case Told() if quote(report.text) not in report.summary or len(report.text) > limits.NAME:
@@ -47,7 +54,7 @@ def log_page(entries: list[Entry]) -> Page:
     page: Page = []
     width = len(str(entries[-1].number)) if entries else 0
     for clock, then in groupby(entries, lambda entry: entry.clock):
-        page.append(line(f"At {duration(clock)}" if clock else "At the start", "strong"))
+        page.append(line(moment(clock), "strong"))
         for entry in then:
             report = entry.report
             text = say(report.summary, "quiet" if entry.undone else _tone(report, "plain"))
@@ -67,15 +74,8 @@ def entry_page(entry: Entry) -> Page:
     ]
 
 
-def working(terms: Sequence[Term]) -> str:
-    """`disguise 78 + shadows 25 − rushed 2 = 101`."""
-    if not terms:
-        return ""
-    first, *rest = terms
-    added = [f" {'−' if term.value < 0 else '+'} {term.label} {abs(term.value)}" for term in rest if term.value]
-    others = ", ".join(term.label for term in rest if not term.value)
-    summed = f"{''.join(added)} = {total(terms)}" if added else ""
-    return f"{first.label} {first.value}{summed}" + (f" ({others})" if others else "")
+def moment(clock: int) -> str:
+    return f"At {duration(clock)}" if clock else "At the start"
 
 
 def dice(rolls: Sequence[Roll]) -> str:

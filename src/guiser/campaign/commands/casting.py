@@ -153,6 +153,8 @@ def enlist(state: State, before: Character | None, after: Character) -> None:
 
 
 def newcomer(state: State, name: str) -> Character:
+    if len(state.cast.by_id) >= limits.CAST:
+        raise Refusal(f"A campaign's limit is {limits.CAST:,} characters, and {name} would be past it. Remove some.")
     return Character(name, id=state.entry * limits.CAST + len(state.cast.by_id))
 
 

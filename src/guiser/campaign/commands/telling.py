@@ -8,7 +8,7 @@ from guiser.campaign.commands.history import entry
 from guiser.campaign.reports import Disguised, Faced, Told, read_entry
 from guiser.campaign.state import State
 from guiser.errors import Refusal
-from guiser.player import Notice
+from guiser.player import Message, Notice, view
 from guiser.text import Names, fold, printable, quote, unknown
 
 
@@ -39,6 +39,13 @@ def reveal(state: State, player: str, number: int | None = None, *, only: Names 
     if number is None:
         raise Refusal(f"No character of {player}'s has been in such a roll. Give the roll's number from the log.")
     raise Refusal(f"#{number} holds no such roll, or is undone. Find a don, meet or follow-up in the log.")
+
+
+def heard(state: State, player: str, first: int, last: int) -> list[Message]:
+    """Those of a player's notices that a run of entries sent. Like `view`, it is safe to show them."""
+    player = find_player(state, player)
+    sent = state.notices.numbers(player, first, min(last, state.entry))
+    return [notice for notice in view(state.notices, player).notices if notice.number in sent]
 
 
 def players(state: State) -> list[str]:

@@ -1,5 +1,8 @@
 """Fifth edition: Deception against Insight, or an illusion against study and touch."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -32,6 +35,9 @@ from guiser.rules import (
 )
 from guiser.systems.dnd5e.d20 import WORTH, d20, luck
 
+if TYPE_CHECKING:
+    from guiser.rules.actors import Format
+
 SPELLS = ("disguise-self", "seeming")
 EACH = mark("rolled for each observer")
 
@@ -63,6 +69,12 @@ class Foregone(Judge, frozen=True):
 class FifthEdition(System[Recorded]):
     info = read_info(__file__)
     state_type = Recorded
+
+    @classmethod
+    def formats(cls) -> Sequence["Format"]:
+        from guiser.systems.dnd5e import foundry, srd
+
+        return [foundry.FORMAT, *srd.FORMATS]
 
     def prepared(self, prep: Mods) -> Mods:
         return (*prep, EACH) if self.settings["roll"] == "each" and not named(prep, *SPELLS) else prep

@@ -1,5 +1,8 @@
 """Pathfinder Second Edition: Impersonate, with four degrees of success."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from msgspec import Struct
 
 from guiser.dice import D20, NO_DIE, Dice
@@ -28,6 +31,9 @@ from guiser.rules import (
     stack,
 )
 from guiser.text import count
+
+if TYPE_CHECKING:
+    from guiser.rules.actors import Format
 
 SPELL = "illusory-disguise"
 DEGREES = ("critical-failure", "failure", "success", "critical-success")
@@ -66,6 +72,12 @@ class Seek(Judge, frozen=True):
 class Pathfinder2(System[Act]):
     info = read_info(__file__)
     state_type = Act
+
+    @classmethod
+    def formats(cls) -> Sequence["Format"]:
+        from guiser.systems.pf2e import formats
+
+        return formats.FORMATS
 
     def prepared(self, prep: Mods) -> Mods:
         return tuple(mod for mod in prep if not (mod.name == "dissimilar" and named(prep, SPELL)))

@@ -1,5 +1,8 @@
 """World of Darkness: every observer is a fresh contest of pools."""
 
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
 from msgspec import Struct
 
 from guiser import limits
@@ -29,6 +32,9 @@ from guiser.rules import (
 from guiser.systems.wod.pool import DRAMATIC_FAILURE, ChanceDie, Pool
 from guiser.text import count
 
+if TYPE_CHECKING:
+    from guiser.rules.actors import Format
+
 BURNED = Verdict("dramatic-failure", Belief.SEEN_THROUGH, burns=True)
 FAILURE = Verdict("failure", Belief.SEEN_THROUGH)
 SUCCESS = Verdict("success", Belief.FOOLED)
@@ -56,6 +62,12 @@ class Contest(Judge, frozen=True):
 class WorldOfDarkness(System[Costume]):
     info = read_info(__file__)
     state_type = Costume
+
+    @classmethod
+    def formats(cls) -> Sequence["Format"]:
+        from guiser.systems.wod import formats
+
+        return [formats.FORMAT]
 
     def don(self, dice: Dice, attempt: Attempt[Costume]) -> Donning[Costume]:
         side = Side.of(self._traits(attempt.wearer), stack(attempt.prep))

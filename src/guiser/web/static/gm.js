@@ -2,6 +2,7 @@
 
 import { fill, post, reset, sendForms, settled } from "./forms.js";
 import { listen, replace, update } from "./live.js";
+import "./drop.js";
 import "./keys.js";
 
 const byId = (id) => document.getElementById(id);
@@ -31,7 +32,7 @@ function toast(lines, tone = "") {
 
 sendForms(
   (answer, form) => {
-    if (form.matches("[data-closes]")) dialog.close();
+    if (form.matches("[data-closes]")) form.closest("dialog").close();
     if (form.matches("#meet")) form.elements.again.checked = false;
     toast([answer.summary, ...answer.notes.slice(0, 3)]);
     refresh();
@@ -64,7 +65,7 @@ addEventListener("swapped", ({ target }) => {
 
 addEventListener("click", async ({ target }) => {
   const { dialog: url, fill: name, values, close } = target.closest("button")?.dataset ?? {};
-  if (target === dialog || close !== undefined || name) dialog.close();
+  if (target === dialog || close !== undefined || name) target.closest("dialog")?.close();
   if (name) await openForm(name, values);
   if (url) {
     const response = await fetch((dialog.dataset.url = url));
@@ -90,9 +91,10 @@ async function openForm(name, values) {
 
 function filter(box) {
   const words = box.value.trim().toLowerCase();
-  box.parentElement.classList.toggle("searching", words !== "");
-  for (const chip of box.parentElement.querySelectorAll(".chip")) {
-    chip.classList.toggle("missed", !chip.textContent.toLowerCase().includes(words));
+  const picker = box.closest(".picker");
+  picker.classList.toggle("searching", words !== "");
+  for (const tick of picker.querySelectorAll("[type=checkbox]")) {
+    tick.parentElement.classList.toggle("missed", !tick.value.toLowerCase().includes(words));
   }
 }
 

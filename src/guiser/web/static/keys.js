@@ -41,7 +41,7 @@ function pickFirst(event) {
   const box = event.target;
   if (!box.value) return;
   event.preventDefault();
-  box.parentElement.querySelector(".chip:not(.missed) input")?.click();
+  box.closest(".picker").querySelector("label:not(.missed) > [type=checkbox]")?.click();
   box.value = "";
   box.dispatchEvent(new Event("input", { bubbles: true }));
 }

@@ -1,0 +1,6 @@
+"""Taking the story out: the cast for a spreadsheet, and recaps to read."""
+
+from guiser.exporters.cast import cast_csv
+from guiser.exporters.recap import recap
+
+__all__ = ["cast_csv", "recap"]

@@ -1,0 +1,35 @@
+"""The cast as CSV that imports again."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+
+from guiser import Campaign
+from guiser.importers.sheets import OTHER_STAT
+
+
+def cast_csv(campaign: Campaign) -> str:
+    """With a byte order mark, without which Excel garbles every accent."""
+    cast, out = campaign.cast(), io.StringIO()
+    stats = list(dict.fromkeys(stat for member in cast for stat in member.stats))
+    own = {stat.name for stat in campaign.rules().info.stats}
+    # Every text is quoted, or a spreadsheet that splits on semicolons could find a formula inside a name.
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(
+        ["name", *(stat if stat in own else OTHER_STAT + stat for stat in stats), "player", "group", "tags"]
+    )
+    for one in cast:
+        numbers = (one.stats.get(stat, "") for stat in stats)
+        writer.writerow([_defused(one.name), *numbers, _defused(one.player or ""), _list(one.groups), _list(one.tags)])
+    return "\ufeff" + out.getvalue()
+
+
+def _defused(text: str) -> str:
+    return f"'{text}" if re.match(r"'*[=+\-@]", text) else text
+
+
+def _list(names: Sequence[str]) -> str:
+    if any(set(name) & set(",;") for name in names):
+        return "".join(f"{_defused(name)}\n" for name in names)
+    return ", ".join(map(_defused, names))

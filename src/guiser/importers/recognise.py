@@ -1,0 +1,28 @@
+"""Telling a file's format from what is in it, whatever it is called."""
+
+import re
+
+from guiser import limits
+from guiser.errors import Refusal, place
+from guiser.files import File, as_text, name_of, read_bytes
+from guiser.importers import Found, Reading, actors, delimited, sheets, workbook
+from guiser.text import printable
+
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
+_OTHERS = {
+    b"\xd0\xcf\x11\xe0": "It is an old or password-protected Office file. Save it as XLSX or CSV, with no password.",
+    b"SQLite format": "It is a campaign or another database. Export its cast as CSV, and import that.",
+    b"%PDF": "It is a PDF. Give a spreadsheet or a JSON export.",
+}
+
+
+def read(file: File, reading: Reading) -> list[Found]:
+    with place(name := printable(name_of(file))):
+        data = read_bytes(file, limits.IMPORT_BYTES)
+        if problem := next((problem for start, problem in _OTHERS.items() if data.startswith(start)), None):
+            raise Refusal(problem)
+        if data.startswith(b"PK\x03\x04"):
+            return sheets.read(workbook.sheets(data), name, reading)
+        if _JSON.match(text := as_text(data)):
+            return actors.read(text, name, reading)
+        return sheets.read([("", delimited.rows(text))], name, reading)

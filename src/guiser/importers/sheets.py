@@ -1,0 +1,142 @@
+"""A cast as rows under a header, whichever kind of spreadsheet it came from."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from itertools import islice, takewhile
+from typing import NamedTuple
+
+from guiser import limits, systems
+from guiser.errors import Refusal, place
+from guiser.importers import Found, Reading
+from guiser.text import clean_name, listed, quote, read_number, slug
+
+OTHER_STAT = "stat:"  # before a column's name, to read it as a stat that the campaign's games do not list
+_COLUMNS = {
+    "name": "name",
+    "player": "player",
+    "count": "count",
+    "group": "group",
+    "groups": "group",
+    "tag": "tags",
+    "tags": "tags",
+}
+_NOTHING = ("", "-", "–", "—")
+_DEFUSED = re.compile(r"'(?='*[=+\-@])")  # how export keeps a name from running as a formula
+
+
+class Row(NamedTuple):
+    number: int
+    cells: list[str]
+    ragged: bool = False  # a cell too many may mean that the rest have slipped along
+
+
+Sheet = tuple[str, Iterator[Row]]
+
+
+def is_header(cells: list[str]) -> bool:
+    return any(_key(cell) == "name" for cell in cells)
+
+
+def _key(cell: str) -> str:
+    return slug(cell[: limits.NAME].strip().rstrip(":*")).removesuffix("-(%)").removesuffix("-%")
+
+
+def read(sheets: Iterable[Sheet], file: str, reading: Reading) -> list[Found]:
+    """Every sheet that holds stats; failing that, the first that has a header."""
+    found: list[Found] | None = None
+    spare: list[tuple[str, Row, Iterator[Row]]] = []
+    for title, rows in sheets:
+        top = takewhile(lambda row: row.number <= limits.TITLE_ROWS, rows)
+        if not (header := next((row for row in top if is_header(row.cells)), None)):
+            reading.ignored += [f"{file}: the sheet {quote(title)}, which has no name column"] if title else []
+        elif any(_stat(cell, reading) for cell in header.cells):
+            found = (found or []) + _read_sheet(title, header, rows, file, reading)
+        else:
+            spare.append((title, header, rows))
+    if found is None and spare:
+        _refuse_another_game(spare[0][1], reading)
+        found = _read_sheet(*spare.pop(0), file, reading)
+    reading.ignored += [f"{file}: the sheet {quote(title)}, which has no stats" for title, *_ in spare]
+    if found is None:
+        raise Refusal("It has no header. Give it a row with a cell that says name, and a column for each stat.")
+    return found
+
+
+def _stat(cell: str, reading: Reading) -> str | None:
+    key = _key(cell)
+    return slug(key.removeprefix(OTHER_STAT)) if key in reading.stats or key.startswith(OTHER_STAT) else None
+
+
+def _refuse_another_game(header: Row, reading: Reading) -> None:
+    keys = set(map(_key, header.cells))
+    shared = {game.info.id: len(keys & {stat.name for stat in game.info.stats}) for game in systems.working()}
+    if most := max(shared.values()):
+        games = listed((game for game, count in shared.items() if count == most), "or")
+        raise Refusal(
+            f"Its columns are stats of {games}, and this campaign plays {reading.games[0]}. For a layer, add --system."
+        )
+
+
+def _read_sheet(title: str, header: Row, rows: Iterator[Row], file: str, reading: Reading) -> list[Found]:
+    with place(f"sheet {quote(title)}") if title else nullcontext():
+        if len(header.cells) > limits.COLUMNS:
+            raise Refusal(f"It is past the limit of {limits.COLUMNS} columns. Keep those that are needed.")
+        columns: dict[str, int] = {}
+        for position, cell in enumerate(header.cells):
+            key = _COLUMNS.get(_key(cell)) or _stat(cell, reading)
+            if key and columns.setdefault(key, position) != position:
+                raise Refusal(f"row {header.number}: two columns are {quote(key)}. Keep one.")
+        unused = [
+            quote(cell.strip()) for at, cell in enumerate(header.cells) if cell.strip() and at not in columns.values()
+        ]
+        reading.ignored += (
+            [f"{file}: the {'columns' if unused[1:] else 'column'} {listed(unused, most=30)}"] if unused else []
+        )
+        found, where = [], f"{file}: sheet {quote(title)}" if title else file
+        for count, row in enumerate(islice((row for row in rows if any(row.cells)), limits.ROWS + 1), 1):
+            if count > limits.ROWS or row.number > 2 * limits.ROWS:
+                raise Refusal(f"It is past the limit of {limits.ROWS:,} rows. Split it.")
+            reading.progress(f"Reading {file}", count, None)
+            with place(f"row {row.number}"):
+                if row.ragged and (extra := [cell for cell in row.cells[len(header.cells) :] if cell.strip()]):
+                    raise Refusal(
+                        f"{quote(extra[0])} has no column. Put quotes around a cell that holds the separator."
+                    )
+                cells = {key: row.cells[at] for key, at in columns.items() if at < len(row.cells)}
+                cells = {key: cell for key, cell in cells.items() if cell.strip() not in _NOTHING}
+                if (
+                    cells
+                    and row.cells != header.cells
+                    and (one := _character(cells, f"{where}: row {row.number}", reading))
+                ):
+                    found.append(one)
+        return found
+
+
+def _character(cells: dict[str, str], where: str, reading: Reading) -> Found | None:
+    if "name" not in cells:
+        raise Refusal(f"{quote(next(iter(cells.values())))} is in a row with no name. Give it one, or clear the row.")
+    if not reading.wants(name := clean_name(_text(cells.pop("name")))):
+        return None
+    player, groups, tags = _text(cells.pop("player", "")), _list(cells.pop("group", "")), _list(cells.pop("tags", ""))
+    count = _number(cells.pop("count"), "count", limits.CAST) if "count" in cells else 1
+    stats = {stat: _number(cell, stat, limits.NUMBER) for stat, cell in cells.items()}
+    return Found(
+        name, where, stats, player=player or None, groups=groups, tags=tags, count=None if count == 1 else count
+    )
+
+
+def _text(cell: str) -> str:
+    return cell.strip()[bool(_DEFUSED.match(cell.strip())) :]
+
+
+def _list(cell: str) -> tuple[str, ...]:
+    """One to a line, or else with commas or semicolons between."""
+    return tuple(filter(None, map(_text, cell.split("\n") if "\n" in cell else re.split("[,;]", cell))))
+
+
+def _number(cell: str, column: str, limit: int) -> int:
+    if re.fullmatch(r"\s*[1-9]\.000\s*", cell):
+        raise Refusal(f"{column} is {quote(cell)}, which could mean units or thousands. Write it without the point.")
+    return int(read_number(_text(cell), column, limit=limit))

@@ -1,0 +1,124 @@
+"""XLSX and ODS, as the text that each cell shows.
+
+A spreadsheet stores 100% as 1, so a reader that cannot see a cell's format would give a wrong number.
+"""
+
+import io
+import re
+import warnings
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import repeat
+from typing import Any
+from xml.etree import ElementTree
+
+from guiser import limits
+from guiser.errors import Refusal
+from guiser.importers.sheets import Row, Sheet
+
+_TABLE, _OFFICE, _TEXT = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for part in ("table", "office", "text")
+)
+
+
+@contextmanager
+def _readable() -> Iterator[None]:
+    try:
+        yield
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        SyntaxError,
+        LookupError,
+        ValueError,
+        TypeError,
+        OSError,
+        EOFError,
+        RuntimeError,
+    ) as error:
+        raise Refusal("The workbook is damaged or has a password. Save it again, or as CSV.") from error
+
+
+def sheets(data: bytes) -> Iterator[Sheet]:
+    with _readable():
+        archive = zipfile.ZipFile(io.BytesIO(data))
+        if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
+            raise Refusal(
+                f"It unpacks to more than the limit of {limits.UNPACKED_BYTES / 1e6:g} MB. Save the cast as CSV."
+            )
+        if "xl/workbook.xml" in archive.namelist():
+            yield from _xlsx(data, archive)
+        elif "content.xml" in archive.namelist():
+            yield from _ods(archive)
+        else:
+            raise Refusal("It is an archive, but not an XLSX or ODS workbook. Save it as one of those, or as CSV.")
+
+
+def _shown(number: float, *, percent: bool) -> str:
+    return f"{number * 100:.12g}%" if percent else f"{number:.12g}"
+
+
+def _xlsx(data: bytes, archive: zipfile.ZipFile) -> Iterator[Sheet]:
+    import openpyxl
+
+    def opened(*, values: bool) -> Any:
+        with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=values)
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # some programs write them wrongly
+        return book
+
+    # A formula that was never calculated reads as an empty cell, and must not pass for one.
+    parts = (archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/"))
+    formulas = opened(values=False) if any(re.search(rb"<(\w+:)?f[ >]", part) for part in parts) else None
+    for sheet in opened(values=True).worksheets:
+        if sheet.sheet_state == "visible":
+            yield sheet.title, _xlsx_rows(sheet, formulas[sheet.title].values if formulas else repeat(()))
+
+
+def _xlsx_rows(sheet: Any, formulas: Iterator[tuple[object, ...]]) -> Iterator[Row]:
+    def text(cell: Any, written: object) -> str:
+        if type(cell.value) in (int, float):
+            return _shown(cell.value, percent="%" in re.sub(r'"[^"]*"|\\.', "", cell.number_format))
+        if cell.value is None:
+            return f"{written} (never calculated)" if written and cell.data_type == "n" else ""
+        return str(cell.value)
+
+    with _readable():
+        for number, (cells, written) in enumerate(zip(sheet.iter_rows(max_col=None), formulas, strict=False), 1):
+            yield Row(number, list(map(text, cells[: limits.COLUMNS + 1], written or repeat(None))))
+
+
+def _ods(archive: zipfile.ZipFile) -> Iterator[Sheet]:
+    rows: list[Row] = []
+    number = 0
+    for _, element in ElementTree.iterparse(archive.open("content.xml")):
+        if element.tag == f"{_TABLE}table-row":
+            times, cells = int(element.get(f"{_TABLE}number-rows-repeated", 1)), _ods_cells(element)
+            if cells:  # a sheet ends in a million empty rows, written as one
+                rows += [Row(number + 1 + n, cells) for n in range(min(times, limits.ROWS + 1 - len(rows)))]
+            number += times
+            element.clear()
+        elif element.tag == f"{_TABLE}table":
+            yield element.get(f"{_TABLE}name", ""), iter(rows)
+            rows, number = [], 0
+            element.clear()
+
+
+def _ods_cells(row: ElementTree.Element) -> list[str]:
+    cells: list[str] = []
+    for cell in row:
+        if (kind := cell.get(f"{_OFFICE}value-type")) in ("float", "percentage"):
+            text = _shown(float(cell.get(f"{_OFFICE}value", "")), percent=kind == "percentage")
+        else:
+            for space in cell.iter(f"{_TEXT}s"):
+                space.text = " "
+            text = "\n".join("".join(paragraph.itertext()) for paragraph in cell.findall(f"{_TEXT}p"))
+            if kind is None and (formula := cell.get(f"{_TABLE}formula")) and not len(cell):
+                text = f"{formula} (never calculated)"
+        cells += [text] * min(int(cell.get(f"{_TABLE}number-columns-repeated", 1)), limits.COLUMNS + 1 - len(cells))
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells

@@ -1,0 +1,81 @@
+"""What a game needs in order to read characters from other tools' JSON files."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from guiser.errors import Refusal
+from guiser.rules.modifiers import Term
+from guiser.text import quote, read_number
+
+
+class Node:
+    """A place in a JSON file. Whatever is wrong there is refused with its path."""
+
+    def __init__(self, value: Any, path: str = "") -> None:
+        self.value, self.path = value, path
+
+    def __getitem__(self, path: str) -> "Node":
+        """What lies down a dotted path; its value is None if nothing does."""
+        value = self.value
+        for key in path.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        return Node(value, f"{self.path}.{path}".lstrip("."))
+
+    def __bool__(self) -> bool:
+        return self.value not in (None, "")
+
+    def each(self) -> Iterator["Node"]:
+        if self and not isinstance(self.value, list):
+            raise self.bad("a list")
+        return (Node(value, f"{self.path}[{place}]") for place, value in enumerate(self.value or ()))
+
+    def items(self) -> Iterator[tuple[str, "Node"]]:
+        if self.value and not isinstance(self.value, dict):
+            raise self.bad("an object")
+        return ((key, Node(value, f"{self.path}.{key}")) for key, value in (self.value or {}).items())
+
+    def decimal(self, default: float | None = None, decimals: int = 3) -> float:
+        if self:
+            return read_number(str(self.value), self.path, decimals)
+        if default is None:
+            raise Refusal(f"{self.path} is missing. Export the file again, whole.")
+        return default
+
+    def number(self, default: int | None = None) -> int:
+        return int(self.decimal(default, decimals=0))
+
+    def bad(self, wanted: str) -> Refusal:
+        return Refusal(f"{self.path} must be {wanted}, not {quote(str(self.value))}.")
+
+
+class Actor(Struct):
+    """Each stat as the terms that add up to it, and what was seen but left out."""
+
+    stats: dict[str, Sequence[Term]]
+    ignored: list[str] = []
+
+
+class Format(Struct, frozen=True):
+    title: str
+    recognises: Callable[[Node], object]
+    read: Callable[[Node], Actor]
+    name_at: str = "name"
+
+
+def score_modifier(ability: str, score: int) -> Term:
+    """The d20 games' modifier for an ability score."""
+    return Term(f"{ability[:3].upper()} ({score})", (score - 10) // 2)
+
+
+def foundry_data(document: Node) -> Node:
+    """Foundry kept an actor's or item's numbers under `data` before version 10."""
+    return document["system"] or document["data"]
+
+
+def is_foundry(actor: Node, system_id: str, *telltales: str) -> bool:
+    """By the id that the file gives, or else by any one of these paths."""
+    if said := actor["_stats.systemId"] or actor["flags.exportSource.system"]:
+        return bool(said.value == system_id)
+    return any(foundry_data(actor)[path] for path in telltales)

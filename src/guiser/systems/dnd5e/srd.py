@@ -1,0 +1,49 @@
+"""Creatures as 5e-bits and Open5e publish them: a listed skill is a total, and any other is its ability's modifier."""
+
+from guiser.rules import Term
+from guiser.rules.actors import Actor, Format, Node, score_modifier
+
+ABILITIES = {"deception": "charisma", "insight": "wisdom", "perception": "wisdom", "investigation": "intelligence"}
+
+
+def _skills(listed: dict[str, Node], scores: Node) -> Actor:
+    return Actor(
+        {
+            skill: [
+                Term("listed", total.number())
+                if (total := listed.get(skill))
+                else score_modifier(ability, scores[ability].number())
+            ]
+            for skill, ability in ABILITIES.items()
+        }
+    )
+
+
+def _bits(monster: Node) -> Actor:
+    listed = {str(one["proficiency.index"].value): one["value"] for one in monster["proficiencies"].each()}
+    for index, total in listed.items():
+        if index.removeprefix("skill-") in ABILITIES:
+            total.number()  # one that is listed must have its total
+    actor = _skills({index.removeprefix("skill-"): total for index, total in listed.items()}, monster)
+    powers = [power for kind in ("special_abilities", "actions") for power in monster[kind].each()]
+    if len(dcs := {power["spellcasting.dc"].number() for power in powers if power["spellcasting.dc"]}) == 1:
+        actor.stats["spell-dc"] = [Term("listed", dcs.pop())]
+    elif dcs:
+        actor.ignored.append("its spell DCs, which differ")
+    return actor
+
+
+def _open5e_v1(monster: Node) -> Actor:
+    skills = {skill.lower(): total for skill, total in monster["skills"].items()}
+    return _skills({"perception": monster["perception"]} | skills, monster)
+
+
+def _open5e_v2(creature: Node) -> Actor:
+    return _skills(dict(creature["skill_bonuses"].items()), creature["ability_scores"])
+
+
+FORMATS = [
+    Format("5e-bits", lambda one: one["wisdom"] and one["proficiencies"], _bits),
+    Format("Open5e v1", lambda one: one["wisdom"] and (one["skills"] or one["slug"]), _open5e_v1),
+    Format("Open5e v2", lambda one: one["ability_scores.wisdom"], _open5e_v2),
+]

@@ -1,0 +1,85 @@
+"""Foundry VTT's pf2e NPCs, and Pathbuilder's characters."""
+
+from guiser.errors import Refusal
+from guiser.rules import Mod, Term, stack
+from guiser.rules.actors import Actor, Format, Node, foundry_data, is_foundry, score_modifier
+from guiser.text import quote
+
+ABILITIES = {"deception": "cha", "perception": "wis"}
+ADJUSTMENTS = {"elite": 2, "weak": -2}
+RANKS = {2: "trained", 4: "expert", 6: "master", 8: "legendary"}
+
+
+def _is_actor(actor: Node) -> bool:
+    unbuilt = actor["type"].value == "character" and foundry_data(actor)["resources.heroPoints"]
+    return is_foundry(actor, "pf2e", "perception.mod", "attributes.perception", "details.keyability") or bool(unbuilt)
+
+
+def _npc(actor: Node) -> Actor:
+    if actor["type"].value == "character":
+        raise Refusal("Foundry keeps no totals for a player's character. Export it from Pathbuilder as JSON instead.")
+    if actor["type"].value != "npc":
+        raise actor["type"].bad("npc")
+    data, items = foundry_data(actor), list(actor["items"].each())
+    lore = [item for item in items if item["type"].value == "lore" and "deception" in _names(item)]
+    if data["skills.deception"] or lore:
+        listed = data["skills.deception.base"] if data["skills.deception"] else foundry_data(lore[0])["mod.value"]
+        deception = Term("listed", listed.number())
+    else:
+        deception = Term("CHA", data["abilities.cha.mod"].number())
+    perception = Term("listed", (data["attributes.perception.value"] or data["perception.mod"]).number())
+    if (adjustment := data["attributes.adjustment"]) and str(adjustment.value) not in ADJUSTMENTS:
+        raise adjustment.bad("elite or weak")
+    adjusted = [Term(adjustment.value, ADJUSTMENTS[adjustment.value])] if adjustment else []
+    read = Actor({})
+    for stat, base in {"deception": deception, "perception": perception}.items():
+        read.stats[stat] = [base, *adjusted, *_standing_modifiers(items, stat, read.ignored)]
+    read.ignored += [
+        f"the condition {quote(str(one['name'].value))}" for one in items if one["type"].value == "condition"
+    ]
+    read.ignored += ["Deception for special uses"] if data["skills.deception.special"].value else []
+    return read
+
+
+def _names(item: Node) -> list[str]:
+    return [str(item["name"].value).lower(), str(foundry_data(item)["slug"].value)]
+
+
+def _standing_modifiers(items: list[Node], stat: str, ignored: list[str]) -> tuple[Term, ...]:
+    """Rules on its abilities that always apply. Conditions and effects pass, so they are no part of a stat."""
+    selectors = {stat, "all", f"{ABILITIES[stat]}-based", *(["skill-check"] if stat == "deception" else [])}
+    mods = []
+    for item in (item for item in items if item["type"].value not in ("condition", "effect")):
+        for rule in foundry_data(item)["rules"].each():
+            chosen = rule["selector"].value if isinstance(rule["selector"].value, list) else [rule["selector"].value]
+            if rule["key"].value != "FlatModifier" or selectors.isdisjoint(map(str, chosen)):
+                continue
+            name, kind = str(item["name"].value), str(rule["type"].value or "untyped")
+            if rule["predicate"].value or foundry_data(item)["equipped"]:
+                ignored.append(f"{quote(name)}, which changes {stat} only at times")
+            else:
+                mods.append(Mod(name[:40], rule["value"].number(), kind="" if kind == "untyped" else kind))
+    return stack(mods)
+
+
+def _pathbuilder(export: Node) -> Actor:
+    build, read = export["build"], Actor({})
+    for stat, ability in ABILITIES.items():
+        terms = [score_modifier(ability, build[f"abilities.{ability}"].number())]
+        # The file gives the bonus of the rank, and only the trained add their level.
+        if bonus := build[f"proficiencies.{stat}"].number(0):
+            if bonus not in RANKS:
+                raise build[f"proficiencies.{stat}"].bad("0, 2, 4, 6 or 8")
+            terms += [Term(RANKS[bonus], bonus), Term("level", build["level"].number())]
+        elif "Untrained Improvisation" in str(build["feats"].value):
+            read.ignored.append(f"Untrained Improvisation, which would raise {stat}")
+        for kind, value in build[f"mods.{stat.title()}"].items():
+            terms.append(Term(kind[:40].lower(), value.number()))
+        read.stats[stat] = terms
+    return read
+
+
+FORMATS = [
+    Format("Foundry VTT", _is_actor, _npc),
+    Format("Pathbuilder", lambda export: export["build.proficiencies"], _pathbuilder, "build.name"),
+]

@@ -1,0 +1,16 @@
+"""A sum with each of its terms by name."""
+
+from collections.abc import Sequence
+
+from guiser.rules import Term, total
+
+
+def working(terms: Sequence[Term]) -> str:
+    """`disguise 78 + shadows 25 − rushed 2 = 101`."""
+    if not terms:
+        return ""
+    first, *rest = terms
+    added = [f" {'−' if term.value < 0 else '+'} {term.label} {abs(term.value)}" for term in rest if term.value]
+    others = ", ".join(term.label for term in rest if not term.value)
+    summed = f"{''.join(added)} = {total(terms)}" if added else ""
+    return f"{first.label} {first.value}{summed}" + (f" ({others})" if others else "")
