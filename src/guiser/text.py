@@ -52,7 +52,7 @@ def clean_name(text: str, what: str = "name") -> str:
 
 def read_number(text: str, what: str, decimals: int = 0, limit: int = limits.NUMBER) -> float:
     """A number as people write it: `+3`, `64%` and a typographic minus are all fine."""
-    digits = text.replace("−", "-").replace("–", "-").strip().removesuffix("%").strip()
+    digits = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").strip().removesuffix("%").strip()
     if not _NUMBER.fullmatch(digits) or abs(number := float(digits)) > limit:
         raise Refusal(f"{what} must be a number from -{limit} to {limit}, not {quote(text)}.", what)
     if round(number, decimals) != number:

@@ -35,7 +35,18 @@ def test_every_page_is_built_for_every_game_from_nothing_outside(system, tmp_pat
 
 def test_without_the_gms_key_no_route_gives_anything(web, nun):
     sams = urlsplit(web.site.links()["Sam"]).path.split("/")[2]
-    paths = [*PAGES, "events", "cell", "character", "do/undo", "do/odds", "do/revoke", "api/status", "api/undo"]
+    paths = [
+        *PAGES,
+        "export?as=json",
+        "events",
+        "cell",
+        "character",
+        "do/undo",
+        "do/odds",
+        "do/revoke",
+        "api/status",
+        "api/undo",
+    ]
     for key in ("x", sams, web.site.gm_key[:-1], "é"):
         answers = [web.request(verb, f"/gm/{key}/{path}") for path in paths for verb in ("GET", "POST")]
         assert {answer.status_code for answer in answers} == {404}

@@ -23,6 +23,6 @@ def read(file: File, reading: Reading) -> list[Found]:
             raise Refusal(problem)
         if data.startswith(b"PK\x03\x04"):
             return sheets.read(workbook.sheets(data), name, reading)
-        if _JSON.match(text := as_text(data)):
+        if _JSON.match(text := as_text(data)) or (name.lower().endswith(".json") and "{" in text):
             return actors.read(text, name, reading)
         return sheets.read([("", delimited.rows(text))], name, reading)

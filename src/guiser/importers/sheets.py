@@ -22,6 +22,7 @@ _COLUMNS = {
     "tags": "tags",
 }
 _NOTHING = ("", "-", "–", "—")
+_NO_CHARACTER = re.compile(r"((grand |sub)?totals?|sum|average):?|[-`=_*~ ]{3,}", re.IGNORECASE)  # a footer or a rule
 _DEFUSED = re.compile(r"'(?='*[=+\-@])")  # how export keeps a name from running as a formula
 
 
@@ -117,7 +118,11 @@ def _read_sheet(title: str, header: Row, rows: Iterator[Row], file: str, reading
 def _character(cells: dict[str, str], where: str, reading: Reading) -> Found | None:
     if "name" not in cells:
         raise Refusal(f"{quote(next(iter(cells.values())))} is in a row with no name. Give it one, or clear the row.")
-    if not reading.wants(name := clean_name(_text(cells.pop("name")))):
+    name = clean_name(_text(cells.pop("name")))
+    if _NO_CHARACTER.fullmatch(name) and not cells.keys() & {"player", "tags"}:
+        reading.ignored.append(f"{where}, {quote(name)}, which is no character")
+        return None
+    if not reading.wants(name):
         return None
     player, groups, tags = _text(cells.pop("player", "")), _list(cells.pop("group", "")), _list(cells.pop("tags", ""))
     count = _number(cells.pop("count"), "count", limits.CAST) if "count" in cells else 1
@@ -139,4 +144,6 @@ def _list(cell: str) -> tuple[str, ...]:
 def _number(cell: str, column: str, limit: int) -> int:
     if re.fullmatch(r"\s*[1-9]\.000\s*", cell):
         raise Refusal(f"{column} is {quote(cell)}, which could mean units or thousands. Write it without the point.")
+    if re.fullmatch(r"\s*-?[0-9](\.[0-9]{1,15})?[eE]\+?0?[0-9]\s*", cell):  # a cell formatted as scientific
+        cell = f"{float(cell):.12g}"
     return int(read_number(_text(cell), column, limit=limit))

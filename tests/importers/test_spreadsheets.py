@@ -1,0 +1,171 @@
+import io
+import sys
+import zipfile
+
+import openpyxl
+import pytest
+
+from guiser import Refusal
+from guiser.files import Upload
+
+CLEAN = "name,int,disguise,group\nÉloïse,59,100,court\nVance the Younger,45,,\n"
+CAST = [("Éloïse", {"int": 59, "disguise": 100}, ("court",)), ("Vance the Younger", {"int": 45}, ())]
+
+
+def bring(campaign, content, **how):
+    return campaign.import_cast(Upload("cast", content.encode() if isinstance(content, str) else content), **how)
+
+
+def cast(campaign):
+    return [(one.name, one.stats, one.groups) for one in campaign.cast()]
+
+
+def xlsx(**sheets):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+        for cell in (cell for row in sheet for cell in row if isinstance(cell.value, float)):
+            cell.number_format = "0%"
+    book.save(saved)
+    return saved.getvalue()
+
+
+def zipped(name, content):
+    with zipfile.ZipFile(saved := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr(name, content)
+    return saved.getvalue()
+
+
+def ods(rows):
+    def cell(value):
+        if isinstance(value, str):
+            return f'<table:table-cell office:value-type="string"><text:p>{value.replace(" ", "<text:s/>")}</text:p>'
+        kind = "percentage" if isinstance(value, float) else "float"
+        return f'<table:table-cell office:value-type="{kind}" office:value="{value}"><text:p>shown</text:p>'
+
+    blank = '<table:table-cell table:number-columns-repeated="16000"/>'
+    body = "".join(
+        f"<table:table-row>{''.join(cell(v) + '</table:table-cell>' for v in row)}{blank}</table:table-row>"
+        for row in rows
+    )
+    body += f'<table:table-row table:number-rows-repeated="1048000">{blank}</table:table-row>'
+    spaces = " ".join(
+        f'xmlns:{part}="urn:oasis:names:tc:opendocument:xmlns:{part}:1.0"' for part in ("office", "table", "text")
+    )
+    return zipped(
+        "content.xml",
+        f'<office:document {spaces}><table:table table:name="Cast">{body}</table:table></office:document>',
+    )
+
+
+ROWS = [
+    ["The court"],
+    [],
+    ["Name", "INT", "Disguise", "Group"],
+    ["Éloïse", 59, 1.0, "court"],
+    ["Vance the Younger", 45],
+]
+SAVED = {
+    "clean": CLEAN,
+    "semicolons": CLEAN.replace(",", ";"),
+    "tabs": CLEAN.replace(",", "\t"),
+    "excel": "\ufeffsep=,\r\n" + CLEAN.replace("\n", ",,\r\n"),
+    "old-mac": CLEAN.replace("\n", "\r"),
+    "title": 'The court; of "Orlo", and\tothers\n\n' + CLEAN.replace("court\n", "court\n,,,\n\n"),
+    "typed": ' NAME , "Int" ,Disguise %,Groups\nÉloïse , +59 ,100%,court\n"Vance  the Younger",4.5E+01,-,\nTotal,104,,',
+    "unused": 'id,name,notes,int,disguise,group\n1,Éloïse,"a, b\nc",59,100,court\n,,ask Sam\n2,Vance the Younger,,45',
+    "header-again": CLEAN.replace("court\n", "court\nname,int,disguise,group\n"),
+    "xlsx": xlsx(Loot=[["name", "price"], ["Sword", 3]], Cast=ROWS),
+    "ods": ods(ROWS),
+}
+
+
+@pytest.mark.parametrize("form", SAVED)
+def test_as_people_save_it(new, form):
+    bring(campaign := new(), SAVED[form])
+    assert cast(campaign) == CAST
+
+
+def test_what_is_ignored_is_named(new):
+    assert bring(new(), SAVED["unused"]).ignored == ['cast: the columns "id" and "notes"']
+    assert '"Loot", which has no stats' in bring(new(), SAVED["xlsx"]).ignored[-1]
+
+
+def test_players_tags_and_counts(new):
+    campaign = new("dnd5e")
+    bring(
+        campaign,
+        'name,insight,count,player,tags,group\nVex,−1,1,Sam,"elf, Scout",\nGuard,+2,2,,,gate; night',
+        groups="act 1",
+    )
+    assert [(one.name, one.stats["insight"], one.player, one.tags, one.groups) for one in campaign.cast()] == [
+        ("Vex", -1, "Sam", ("elf", "scout"), ("act 1",)),
+        *((f"Guard {n}", 2, None, (), ("gate", "night", "act 1")) for n in (1, 2)),
+    ]
+    assert campaign.view("Sam").characters == ["Vex"]
+
+
+def test_again_updates_and_keeps_history_and_a_preview_or_undo_keeps_nothing(nun):
+    nun.meet("Ann", "Tom", dice="90")
+    file, before = Upload("cast", b"name,int,disguise\nTOM,70,\nann,,5\nCy,1,"), (cast(nun), nun.status())
+    untouched = nun.export()
+    preview = nun.preview_import(file)
+    assert nun.export() == untouched
+    assert nun.import_cast(file).arrivals == preview.arrivals
+    assert (preview.arrivals[0].was, nun.cast("Ann")[0].stats["con-artist"], nun.status()) == (
+        {"int": 50},
+        60,
+        before[1],
+    )
+    nun.undo()
+    assert (cast(nun), nun.status()) == before
+
+
+REFUSED = {
+    "word": (CLEAN.replace("45", "clever"), 'cast: row 3: int .*"clever"'),
+    "fraction": (CLEAN.replace("45", "4.5"), "row 3: int must be a whole number"),
+    "negative": (CLEAN.replace("45", "-4"), "row 3: int cannot be -4"),
+    "thousands": (CLEAN.replace("45", "1.000"), "units or thousands"),
+    "slipped": (CLEAN.replace("Éloïse", "Éloïse,1"), 'row 2: "court" has no column'),
+    "nameless": (CLEAN + ",3", "row 4: .*no name"),
+    "twice": (CLEAN + "éloïse,3", "row 4: .*also at cast: row 2"),
+    "columns": ("name,int,INT\nTom,1,2", "two columns"),
+    "count": ("name,count\nMob,0", "1 or more"),
+    "crowd": ("name,count\nMob,9000\nHorde,9000", "10,000"),
+    "headless": ("Tom,50", "no header"),
+    "another-game": ("name,wits,subterfuge\nStoe,4,2", "wod"),
+    "encoding": (CLEAN.encode("cp1252"), "line 2.*UTF-8"),
+    "formula": (xlsx(Cast=[["name", "int"], ["Tom", "=40+5"]]), 'sheet "Cast": row 2: .*never calculated'),
+    "cut-short": (SAVED["xlsx"][:-99], "damaged"),
+    "bad-xml": (zipped("content.xml", "<a"), "damaged"),
+    "bomb": (zipped("content.xml", b" " * 50_000_001), "unpacks"),
+    "huge": (b" " * 20_000_001, "20 MB"),
+    "long": ("name\n" + "Tom\n" * 20_001, "20,000 rows"),
+    "xls": (b"\xd0\xcf\x11\xe0", "XLSX or CSV"),
+}
+
+
+@pytest.mark.parametrize("fault", REFUSED)
+def test_one_fault_refuses_every_file_and_is_named_with_its_place(new, fault):
+    campaign, (content, message) = new(), REFUSED[fault]
+    files = [
+        Upload("good", b"name,int\nAnn,50"),
+        Upload("cast", content.encode() if isinstance(content, str) else content),
+    ]
+    with pytest.raises(Refusal, match=message):
+        campaign.import_cast(files)
+    assert campaign.cast() == []
+
+
+def test_long_work_shows_a_progress_bar(new, guiser):
+    pexpect = pytest.importorskip("pexpect", reason="there is no pseudo-terminal on this platform")
+    new()
+    (guiser.folder / "town.csv").write_text("name,int\n" + "".join(f"Citizen {n},50\n" for n in range(2000)))
+    words = ["-m", "guiser", "import", "*.csv"]
+    terminal = pexpect.spawn(
+        sys.executable, words, cwd=guiser.folder, env=guiser.env | {"TERM": "xterm"}, encoding="utf-8"
+    )
+    terminal.expect("2000/2000")
+    terminal.expect("Imported 2,000 characters")
