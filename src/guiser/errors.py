@@ -5,7 +5,10 @@ from contextlib import contextmanager
 
 
 class Refusal(Exception):
-    """A request that was not carried out. Nothing was recorded, and the message says what to do."""
+    """A request that was not carried out. Nothing was recorded, and the message says what to do.
+
+    A hint for the terminal stands in brackets, as (--again) or (`doff`), so that other front ends can leave it out.
+    """
 
     def __init__(self, message: str, field: str = "") -> None:
         super().__init__(message)
@@ -16,7 +19,7 @@ class MissingStat(Refusal):
     """A rule needs a stat that a character does not have."""
 
     def __init__(self, who: str, stat: str) -> None:
-        super().__init__(f'{who} has no {stat}. Give it with: set "{who}" {stat}=N')
+        super().__init__(f'{who} has no {stat}. Give them one (`set "{who}" {stat}=N`).')
         self.who, self.stat = who, stat
 
 

@@ -39,6 +39,11 @@ def quote(text: str) -> str:
     return f'"{shown}…"' if len(text) > limits.NAME else f'"{shown}"'
 
 
+def without_hints(message: str) -> str:
+    """A refusal or a note, for someone who is not at a command line."""
+    return re.sub(r" \((--[^()]*|`[^`]*`)\)", "", message)
+
+
 def clean_name(text: str, what: str = "name") -> str:
     name = " ".join(text.split())
     if not name:

@@ -168,4 +168,4 @@ def test_long_work_shows_a_progress_bar(new, guiser):
         sys.executable, words, cwd=guiser.folder, env=guiser.env | {"TERM": "xterm"}, encoding="utf-8"
     )
     terminal.expect("2000/2000")
-    terminal.expect("Imported 2,000 characters")
+    terminal.expect("import of 2,000 characters")

@@ -59,3 +59,9 @@ def test_a_players_asking_does_not_get_in_the_way_of_undo_or_redo(nun):
     nun.seat("Sam").ask("Ann", "Maid")
     assert (nun.undo().target, nun.redo().target) == (met.number, met.number)
     assert len(nun.pending().asks) == 1
+
+
+def test_renewing_a_scent_mask_answers_no_request_for_a_face(nun):
+    nun.seat("Sam").ask("Ann", "Priest")
+    nun.don("Ann", system="anarea")
+    assert (nun.view("Sam").asked, len(nun.pending().asks)) == ({"Ann": "Priest"}, 1)

@@ -36,12 +36,14 @@ def leak_that_someone_checked(monkeypatch):
 
 def leak_the_margin(monkeypatch):
     monkeypatch.setattr(
-        disclosure, "donned", lambda state, _, layer: disclosure.told(state, "Sam", f"Spy {layer.state}")
+        disclosure, "donned", lambda state, _, layer, **__: disclosure.told(state, "Sam", f"Spy {layer.state}")
     )
 
 
 def leak_the_log_number(monkeypatch):
-    monkeypatch.setattr(disclosure, "donned", lambda state, *_: disclosure.told(state, "Sam", f"Spy #{state.entry}"))
+    monkeypatch.setattr(
+        disclosure, "donned", lambda state, *_, **__: disclosure.told(state, "Sam", f"Spy #{state.entry}")
+    )
 
 
 @pytest.mark.parametrize("plant", [leak_that_someone_checked, leak_the_margin, leak_the_log_number])

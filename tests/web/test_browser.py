@@ -1,5 +1,6 @@
 """A GM and a player at once, each in a real browser, against the real command."""
 
+import re
 from urllib.parse import urlsplit
 
 import pytest
@@ -59,7 +60,7 @@ def test_a_heist_from_an_empty_folder(system, launch, visit, guiser):
     expect(sam.locator(".worn")).to_contain_text("Wine merchant")
     expect(gm.locator("#latest")).to_contain_text(modifier)
 
-    gm.keyboard.press("m")
+    expect(gm.locator("#meet")).to_be_visible()
     tick(gm, "#meet", "gate")
     campaign = Campaign(guiser.folder / "The ledger.guiser")
     expect(gm.locator("#meet .odds")).to_contain_text(f"{campaign.odds('Dirk', 'gate').undetected:.1%}")
@@ -79,6 +80,7 @@ def test_a_heist_from_an_empty_folder(system, launch, visit, guiser):
     expect(gm.locator("#dialog > header")).to_contain_text("suspicious")
     gm.keyboard.press("Escape")
 
+    tick(gm, "#meet", "gate")
     gm.locator("#meet [name=offer]").select_option("Sam")
     gm.locator("#meet button.primary").click()
     sam.get_by_role("button", name="Roll").dblclick()
@@ -89,7 +91,7 @@ def test_a_heist_from_an_empty_folder(system, launch, visit, guiser):
     gm.locator("#latest [name=player]").select_option("Sam")
     gm.locator("#latest").get_by_role("button", name="Reveal").click()
     expect(sam.locator("#notices")).to_contain_text("Guard 2 met Dirk")
-    expect(gm.locator("#latest")).to_contain_text("Revealed")
+    expect(gm.get_by_role("button", name="Undo")).to_have_attribute("title", re.compile("Revealed"))
     gm.get_by_role("button", name="Undo").click()
     expect(sam.locator("#notices")).not_to_contain_text("Guard")
 
@@ -134,6 +136,7 @@ def test_bad_input_is_shown_beside_its_field_and_typing_survives_news(nun, launc
 
 
 def test_editing_the_cast_and_the_rules_and_playing_on(nun, launch, visit):
+    nun.add("Dog", {"scent": 50})
     gm = visit(launch()[1]["gm_url"] + "cast")
     gm.get_by_role("button", name="Ann").click()
     for field, value in {"stats:mask-smell": "", "stats:disguise": "55", "tags,": "", "groups,": "crew"}.items():
@@ -259,3 +262,40 @@ def test_dropping_files_previews_an_import_to_pick_from(nun, launch, visit):
     with gm.expect_download() as saving:
         gm.get_by_text("Save the cast as CSV").click()
     assert '"Cy"' in saving.value.path().read_text(encoding="utf-8")
+
+
+def test_a_second_tap_never_becomes_a_different_command(nun, launch, visit):
+    links = launch()[1]
+    gm, sam = visit(links["gm_url"]), visit(links["players"]["Sam"], phone=True)
+
+    def tap_twice(page, button):
+        box = button.bounding_box()
+        for _ in range(2):
+            page.mouse.click(box["x"] + 9, box["y"] + 9)
+            page.wait_for_timeout(150)
+
+    for number in (5, 6):
+        tick(gm, "#meet", "Tom")
+        gm.locator("#meet [name=offer]").select_option("Sam")
+        gm.get_by_label("What the player is told").first.fill(f"Door {number}")
+        tap_twice(gm, gm.locator("#meet button.primary"))
+        expect(sam.locator("#offers")).to_contain_text(f"Door {number}")
+    tap_twice(sam, sam.get_by_role("button", name="Roll").first)
+    expect(sam.locator(".offer")).to_have_count(1)
+    assert [entry.command for entry in nun.log()[4:]] == ["offer", "offer", "press"]
+
+
+def test_a_form_keeps_its_wearer_through_news_and_carries_nothing_into_the_next_roll(nun, launch, visit):
+    nun.add("Bo", {"disguise": 50})
+    nun.don("Bo", "Cook")
+    gm = visit(launch()[1]["gm_url"])
+    for label in ("Tom", "shadows"):
+        tick(gm, "#meet", label)
+    nun.doff("Ann")
+    expect(gm.locator("#board")).not_to_contain_text("Nun")
+    expect(gm.locator("#meet [name=wearer]")).to_have_value("Ann")
+    gm.locator("#meet [name=wearer]").select_option("Bo")
+    gm.locator("#meet button.primary").click()
+    expect(gm.locator("#latest")).to_contain_text("shadows")
+    expect(gm.locator("#meet :checked:is(input)")).to_have_count(0)
+    expect(gm.locator("#meet [name=wearer]")).to_have_value("Bo")

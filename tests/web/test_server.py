@@ -157,3 +157,15 @@ def test_ctrl_c_ends_it_with_a_page_still_open(nun, launch):
         process.send_signal(signal.SIGINT)
         list(lines)
     assert process.wait() == 0
+
+
+def test_the_screen_speaks_of_no_flags_and_shows_only_the_games_in_use(new, serve):
+    campaign = new("dnd5e")
+    campaign.add("Vex", {"deception": 5})
+    campaign.add("Sage", {"insight": 5})
+    with serve(campaign) as web:
+        refusal = web.post(web.gm + "do/meet", data={"wearer": "Vex", "observers": "Sage"}).json()
+        assert refusal["message"].endswith("Put one on.")
+        assert "stink" not in web.get(web.gm).text
+        campaign.add("Dog", {"scent": 50})
+        assert "stink" in web.get(web.gm).text

@@ -9,6 +9,8 @@ from msgspec import Struct
 
 from guiser.errors import Refusal
 
+_CALLED = {"what": "event", "text": "message", "whom": "character or persona"}
+
 
 def arguments_of(command: Callable[..., object], **retyped: object) -> type[Struct]:
     hints, (_, *parameters) = get_type_hints(command) | retyped, signature(command).parameters.values()
@@ -22,7 +24,7 @@ def arguments_of(command: Callable[..., object], **retyped: object) -> type[Stru
 def read_arguments(given: Mapping[str, Any], kind: type[Struct]) -> dict[str, Any]:
     for field in msgspec.structs.fields(kind):
         if field.required and field.name not in given:
-            raise Refusal(f"Give the {field.name.replace('_', ' ')}.", field.name)
+            raise Refusal(f"The {_CALLED.get(field.name, field.name.replace('_', ' '))} must be given.", field.name)
     try:
         return msgspec.structs.asdict(msgspec.convert(given, kind, strict=False))
     except msgspec.ValidationError as error:

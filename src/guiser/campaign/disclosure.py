@@ -16,17 +16,15 @@ from guiser.rules import STRANGER
 from guiser.text import fold, quote
 
 
-def donned(state: State, wearer: Character, layer: Layer) -> None:
+def donned(state: State, wearer: Character, layer: Layer, *, answers: bool = False) -> None:
     if not wearer.player:
         return
     info = state.books.get(layer.system).info
     persona = "" if layer.persona == STRANGER else f" as {quote(layer.persona)}"
     feeling = f", and {info.impressions[layer.impression]}" if layer.impression else ""
     text = f"{wearer.name} puts on a {info.noun}{persona}{feeling}."
-    _send(
-        state,
-        Notice(wearer.player, "donned", text, wearer.name, layer.system, layer.persona, layer.impression, info.noun),
-    )
+    worn = wearer.name, layer.system, layer.persona, layer.impression, info.noun
+    _send(state, Notice(wearer.player, "donned", text, *worn, answers=answers))
 
 
 def doffed(state: State, wearer: Character, layer: Layer) -> None:

@@ -50,7 +50,7 @@ def refuse_burned(wearer: Character, layers: Iterable[Layer]) -> None:
         if layer.burned:
             raise Refusal(
                 f"{wearer.name}'s disguise as {quote(layer.persona)} is burned, and can meet nobody. "
-                "Abandon it with doff, or replace it with don."
+                "Take it off (`doff`), or put on another (`don`)."
             )
 
 
@@ -84,7 +84,7 @@ def unused(given: Circumstances, checked: set[str]) -> list[str]:
     used = {mod.name for system in checked for mod in mods[system] if mod.name}
     return [
         f"{mod.name or format(mod.value, '+')} went to the {system} layer, which nobody here checks."
-        + ("" if mod.name else " --system sends a number to another.")
+        + ("" if mod.name else " A number can be sent to another (--system).")
         for system in mods.keys() - checked
         for mod in mods[system]
         if mod.name not in used
@@ -111,7 +111,7 @@ def line_up(
             own = state.books.get()
             unworn = all(layer.system != own.info.id for layer in layers)
             if unworn and (can_check(own, observer) or not any(layer.donned for layer in layers)):
-                raise Refusal(f"{wearer.name} wears no disguise for {observer.name} to check. Put one on with don.")
+                raise Refusal(f"{wearer.name} wears no disguise for {observer.name} to check. Put one on (`don`).")
             raise MissingStat(observer.name, tries[0])
         pairings += able
     return pairings

@@ -19,7 +19,7 @@ def reminders(state: State, wearer: Character, pairings: list[Pairing]) -> list[
         for level, knowers in _unpriced(game, here).items():
             notes.append(f"Knows {quote(layer.persona)} ({level}): {listed(knowers)}. Any number for that is the GM's.")
         if game.condition(layer.state).due:
-            notes.append(f"{wearer.name} is due a new roll for the {game.info.noun}: don again.")
+            notes.append(f"{wearer.name} is due a new roll for the {game.info.noun} (`don`).")
         if layer.persona == STRANGER:  # two strangers are not one person
             continue
         for (other_id,), _ in state.facts.scan(("persona", fold(layer.persona)), str):

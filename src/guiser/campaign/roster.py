@@ -38,5 +38,9 @@ def rules(state: State, system: str | None = None) -> Game:
 
 
 def games(state: State) -> list[Game]:
-    """The games in play, the campaign's own first."""
-    return state.games()
+    """The games in play: the campaign's own, then any that someone wears or has a nose for."""
+    held = {stat for one in state.cast.by_id.values() for stat in one.stats}
+    worn = {layer.system for one in state.dressed() for layer in state.layers(one)} | {state.books.own_id}
+    return [
+        game for game in state.games() if game.info.id in worn or any(stat.name in held for stat in game.info.stats)
+    ]

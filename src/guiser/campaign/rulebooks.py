@@ -77,7 +77,7 @@ def _route(typed: Names, phase: Phase, games: Sequence[Game], chosen: Game) -> d
         else:
             raise Refusal(
                 f"{quote(text)} would go to {chosen.info.id}, which takes no part here. "
-                f"Send it elsewhere with --system {listed(given, 'or')}."
+                f"Send it to {listed(given, 'or')} instead (--system {next(iter(given))})."
             )
     for system, mods in given.items():
         refuse_contradictions(tuple(mods), tables[system])

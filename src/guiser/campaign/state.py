@@ -96,8 +96,7 @@ class State:
     def games(self) -> list[Game]:
         """The games in play: the campaign's own first, then those that someone wears or could be checked in."""
         worn = [system for (wearer, system), _ in self.facts.scan(("layer",), Layer) if int(wearer) in self.cast.by_id]
-        at_hand = [game.info.id for game in self.books.at_hand()]
-        return [self.books.get(system) for system in dict.fromkeys(at_hand + worn)]
+        return [self.books.get(system) for system in dict.fromkeys([self.books.own_id, *worn, *systems.EVER_PRESENT])]
 
     def layers(self, wearer: Character) -> list[Layer]:
         """Those on record as they stand now, in the order put on."""

@@ -31,5 +31,5 @@ def check_new_skill(name: str, games: list[type[System[Any]]], *, insist: bool) 
     close = nearest(skill, listed, cutoff=0.8) or [stat for stat in listed if sorted(stat) == sorted(skill)]
     if close and not insist:
         raise Refusal(
-            f"There is no stat {quote(name)}. Did you mean {close[0]}? If it is a skill of its own, add --new-skill."
+            f"There is no stat {quote(name)}. Did you mean {close[0]}? If it is a new skill, say so (--new-skill)."
         )

@@ -47,7 +47,7 @@ def _recognise(entry: Node, formats: list[tuple[str, Format]], reading: Reading)
             if game not in reading.games:
                 raise Refusal(
                     f"It is a {form.title} file for {game}, and this campaign plays {reading.games[0]}. "
-                    f"To use it for a layer, add --system {game}."
+                    f"It can serve a layer of that game (--system {game})."
                 )
             return form
     if other := entry["_stats.systemId"]:

@@ -75,7 +75,8 @@ def _refuse_another_game(header: Row, reading: Reading) -> None:
     if most := max(shared.values()):
         games = listed((game for game, count in shared.items() if count == most), "or")
         raise Refusal(
-            f"Its columns are stats of {games}, and this campaign plays {reading.games[0]}. For a layer, add --system."
+            f"Its columns are stats of {games}, and this campaign plays {reading.games[0]}. "
+            "It can serve a layer of that game (--system)."
         )
 
 

@@ -23,6 +23,7 @@ class Notice(Struct, frozen=True, omit_defaults=True):
     persona: str = ""
     impression: str | None = None
     noun: str = ""
+    answers: bool = False  # it settles what they had asked for
     formerly: str = ""  # the character's name before a rename
     offer: int = 0
     retracts: int = 0  # one of this player's notices

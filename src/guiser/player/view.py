@@ -43,7 +43,7 @@ def view(notices: Notices, player: str) -> View:
     offers: dict[int, str] = {}
     for notice in received.values():
         name = notice.character
-        if notice.kind in ("donned", "declined", "left"):
+        if notice.answers or notice.kind in ("declined", "left"):
             asked.pop(name, None)
         match notice.kind:
             case "joined":

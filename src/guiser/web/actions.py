@@ -81,7 +81,7 @@ def _run(campaign: Campaign, name: str, fields: Fields, request_id: str | None) 
         if not given["pick"]:
             raise Refusal("Nobody is ticked. Tick those to bring in.")
     if player := text(fields, "offer"):
-        name, given = "offer", {"player": player, "command": name, "arguments": given}
+        name, given = "offer", {"player": player, "command": name, "arguments": given, "note": text(fields, "note")}
     return call(campaign, name, given, request_id)
 
 

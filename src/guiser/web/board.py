@@ -33,7 +33,8 @@ class Column(Struct):
 class Row(Struct):
     name: str
     members: list[str]  # empty for one observer
-    open: bool = False
+    games: set[str]  # those that they have an observer's stats for
+    open: bool = False  # by hand, rather than by a search
     nested: bool = False
 
     def tally(self, persona: Persona) -> list[tuple[Belief, int]]:
@@ -62,17 +63,23 @@ def board(status: Status, cast: list[Member], games: list[Game], search: str, op
     columns += bare + (earlier if past else [])
     matching = [one for one in columns if words in fold(f"{one.wearer} {one.persona.persona}")]
 
-    stats = {stat.name for game in games for stat in game.info.stats if "observer" in stat.of}
+    needs = {game.info.id: {stat.name for stat in game.info.stats if "observer" in stat.of} for game in games}
+    able = {one.name: {game for game, stats in needs.items() if not stats.isdisjoint(one.stats)} for one in cast}
     believers = {observer for column in columns for observer in column.persona.beliefs}
-    observers = [one for one in cast if one.name in believers or not stats.isdisjoint(one.stats)]
+    observers = [
+        one
+        for one in cast
+        if one.name in believers
+        or any(column.wearer != one.name and column.persona.system in able[one.name] for column in columns)
+    ]
     found = [one for one in observers if words in fold(" ".join([one.name, *one.groups]))]
-    rows = _rows(found or (observers if matching else []), opened, unfold=bool(words and found))
+    rows = _rows(found or (observers if matching else []), able, opened, unfold=bool(words and found))
     columns = matching or columns
     left_out = max(len(rows) - MOST_ROWS, 0) + max(len(columns) - MOST_COLUMNS, 0)
     return Board(columns[:MOST_COLUMNS], rows[:MOST_ROWS], len(earlier), left_out)
 
 
-def _rows(observers: list[Member], opened: list[str], *, unfold: bool) -> list[Row]:
+def _rows(observers: list[Member], able: dict[str, set[str]], opened: list[str], *, unfold: bool) -> list[Row]:
     groups: dict[str, list[str]] = {}
     for one in observers:
         for group in one.groups:
@@ -81,9 +88,10 @@ def _rows(observers: list[Member], opened: list[str], *, unfold: bool) -> list[R
     rows, shown = [], set()
     for one in observers:
         if folded.keys().isdisjoint(one.groups):
-            rows.append(Row(one.name, []))
+            rows.append(Row(one.name, [], able[one.name]))
         for group in (group for group in one.groups if group in folded and group not in shown):
             shown.add(group)
-            rows.append(Row(group, folded[group], open=unfold or group in opened))
-            rows += [Row(member, [], nested=True) for member in folded[group]] if rows[-1].open else []
+            members = [Row(member, [], able[member], nested=True) for member in folded[group]]
+            rows.append(Row(group, folded[group], {game for one in members for game in one.games}, group in opened))
+            rows += members if unfold or group in opened else []
     return rows

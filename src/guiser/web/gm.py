@@ -7,19 +7,21 @@ import segno
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import Response
 from markupsafe import Markup
+from msgspec import json
 
 from guiser import systems
 from guiser.exporters import cast_csv, recap
 from guiser.text import fold
 from guiser.web.board import board
 from guiser.web.live import Live
-from guiser.web.render import TheSite, html
+from guiser.web.render import TheSite, html, news
 from guiser.web.site import Site
 
 router = APIRouter(prefix="/gm/{key}")
 
 MOST_LISTED = 200
 LOG_PAGE = 40
+ASIDES = ("tell", "reveal", "ask", "decline", "offer", "withdraw")  # they must not push the last result off the board
 
 
 def page(site: Site, name: str, **values: Any) -> Response:
@@ -31,7 +33,8 @@ def page(site: Site, name: str, **values: Any) -> Response:
         for group in member.groups:
             groups.setdefault(group, []).append(member.name)
     shared = {"cast": cast, "groups": groups, "games": campaign.games(), "players": campaign.players()}
-    [latest] = campaign.log(1)
+    recent = campaign.log(10)
+    latest = next((entry for entry in reversed(recent) if entry.command not in ASIDES), recent[-1])
     frame = {"title": campaign.path.stem, "latest": latest, "undo": undo, "redo": redo, "pending": campaign.pending()}
     return html(f"{name}.html", page=name, **shared, **frame, **values)
 
@@ -45,15 +48,18 @@ def home(
     campaign = site.campaign
     status, opened = campaign.status(), opened or []
     grid = board(status, campaign.cast(), campaign.games(), q, opened, bool(past))
-    others = [name for name in systems.installed() if name != status.system]
+    others = [game.info.id for game in systems.working() if game.info.id != status.system]
     return page(site, "board", status=status, board=grid, q=q, past=past, personas=campaign.personas(), others=others)
 
 
 @router.get("/events")
 async def events(request: Request, site: TheSite) -> Response:
-    """Only a nudge: the page fetches itself again."""
+    """The latest entry in a line. The page then fetches itself again."""
     live: Live = request.app.state.live
-    return live.stream(lambda pulse: pulse.entries, lambda: str(site.found.log(1)[0].number if site.found else 0))
+    return live.stream(
+        lambda pulse: pulse.entries,
+        lambda: json.encode(news(site.found.log(1)[0].report) if site.found else {}).decode(),
+    )
 
 
 @router.get("/mirror")

@@ -10,12 +10,13 @@ from fastapi import Depends, Request
 from fastapi.responses import HTMLResponse, Response
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from guiser.campaign.reports import Report
+from guiser import systems
+from guiser.campaign.reports import Changed, Report
 from guiser.gametime import duration
 from guiser.rules import STRANGER
 from guiser.rules.beliefs import BELIEFS
 from guiser.rules.info import FAMILIARITY
-from guiser.text import listed, printable
+from guiser.text import listed, printable, without_hints
 from guiser.web.site import Site
 from guiser.wording import imports, odds, page, people, reports, rules, status
 
@@ -27,7 +28,14 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.filters |= {"percent": odds.percent, "duration": duration, "listed": listed, "flatten": chain.from_iterable}
+templates.filters |= {
+    "percent": odds.percent,
+    "duration": duration,
+    "listed": listed,
+    "without_hints": without_hints,
+    "game_title": lambda system: systems.load(system).info.title,
+    "flatten": chain.from_iterable,
+}
 templates.tests["contains"] = contains
 templates.globals |= {"ICONS": page.ICONS, "BELIEFS": BELIEFS, "FAMILIARITY": FAMILIARITY, "STRANGER": STRANGER}
 templates.globals["words"] = {
@@ -62,10 +70,15 @@ def as_json(data: object, status_code: int = 200) -> Response:
 
 def told(report: Report) -> Response:
     """What a form shows when its command has run."""
-    return as_json({"summary": report.summary, "notes": report.notes, "number": report.number})
+    return as_json(news(report))
+
+
+def news(report: Report) -> dict[str, object]:
+    changes = [change.summary for change in report.changes] if isinstance(report, Changed) else []
+    return {"summary": report.summary, "notes": [*changes, *map(without_hints, report.notes)], "number": report.number}
 
 
 def refused(request: Request, status_code: int, message: str, field: str = "") -> Response:
     if "text/html" in request.headers.get("accept", ""):
         return HTMLResponse(render("refused.html", message=printable(message)), status_code)
-    return as_json({"message": printable(message), "field": printable(field)}, status_code)
+    return as_json({"message": printable(without_hints(message)), "field": printable(field)}, status_code)

@@ -71,4 +71,4 @@ def ask_line(ask: Ask) -> str:
 
 
 def offer_line(offer: Offered) -> str:
-    return f"{offer.player} has yet to make blind roll {offer.number}: {offer.summary}"
+    return f"{offer.player} has yet to make a blind roll (offer {offer.number}): {offer.summary}"

@@ -59,7 +59,7 @@ def event(state: State, wearer: str, what: str, *, system: str | None = None) ->
     if name_of(what) not in known:
         raise unknown("event", what.partition("=")[0], known, f"Nothing worn by {who} knows any events.")
     if not changes:
-        raise Refusal(f"{name_of(what)} affects nothing worn by {who}. See status for what is worn.")
+        raise Refusal(f"{name_of(what)} affects nothing worn by {who}. Check what they wear (`status`).")
     return Changed(summary=f"{who}: {' '.join(what.split())}.", clock=state.now, changes=changes)
 
 

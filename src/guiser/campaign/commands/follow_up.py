@@ -61,12 +61,12 @@ def _layer(state: State, wearer: Character) -> Layer:
             return layer
     if not (own := state.books.get().info).follow_up:
         raise Refusal(f"{own.title} carries nothing from a disguise into another skill. Roll that skill as usual.")
-    raise Refusal(f"{wearer.name} wears no disguise. Put one on with don, then meet.")
+    raise Refusal(f"{wearer.name} wears no disguise. Put one on (`don`), and meet them.")
 
 
 def _carry(state: State, wearer: Character, layer: Layer, observer: Character) -> int:
     memory = state.memory(observer, wearer, layer)
     if not memory or memory.carry is None or (memory.look.donned != layer.donned and memory.belief not in DETECTED):
-        how = "meet with --again" if memory and memory.carry is None else "meet"
-        raise Refusal(f"{observer.name} has not checked {wearer.name}'s disguise yet. Run {how} first.")
+        how = "Have them meet and check again (--again)" if memory and memory.carry is None else "Have them meet"
+        raise Refusal(f"{observer.name} has not checked {wearer.name}'s disguise yet. {how} first.")
     return memory.carry

@@ -48,7 +48,7 @@ def import_cast(
     added, updated = sum(one.added for one in arrivals), sum(one.updated for one in arrivals)
     tally = ", ".join(f"{number:,} {word}" for word, number in (("new", added), ("updated", updated)) if number)
     summary = (
-        f"Imported {count(added + updated, 'character')} ({tally}): {listed((one.name for one in found), most=4)}."
+        f"An import of {count(added + updated, 'character')} ({tally}): {listed((one.name for one in found), most=4)}."
     )
     return Imported(summary=summary, arrivals=arrivals, ignored=list(dict.fromkeys(reading.ignored)))
 

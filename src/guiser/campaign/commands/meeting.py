@@ -54,11 +54,11 @@ def meet(
         notes += offer_push(state, one, pairings, given, meeting.caught, burned=meeting.burned)
         notes += meeting.notes + reminders(state, one, pairings) + passed_over(state, layers[one.id], pairings)
         burned += [one] if meeting.burned else []
-    cup.finish("Every result here already stands; --again forces a new check." if checks else "")
+    cup.finish("Every result here already stands, unless you check again (--again)." if checks else "")
     notes += lineup.unused(given, {check.system for check in checks})
     rolled = Counter(check.wearer_id for check in checks if check.rolls)
     if not as_one and max(map(len, squads)) >= LARGE_GROUP <= max(rolled.values(), default=0):
-        notes.append("Enough separate checks catch anyone: --as-one lets each group's sharpest check for all.")
+        notes.append("Enough separate checks catch anyone. A group can check as one, through its sharpest (--as-one).")
     return Met(summary=verdict_line(checks), notes=list(dict.fromkeys(notes)), burned=bool(burned), checks=checks)
 
 
@@ -125,7 +125,9 @@ class Meeting:
     def _burn(self, pairing: Pairing, unmet: list[tuple[Pairing, list[Pairing]]]) -> None:
         self.burned = True
         self._state.put_layer(self._wearer, pairing.layer.system, replace(pairing.layer, burned=True))
-        self.notes.append(f"{self._wearer.name}'s disguise is burned: it can meet nobody until doff or a new don.")
+        self.notes.append(
+            f"{self._wearer.name}'s disguise is burned: it can meet nobody until it is taken off or replaced (`doff`)."
+        )
         spared = [other.observer.name for other, _ in unmet if other.observer is not pairing.observer]
         if spared and not pairing.encounter.check.shared:
             self.notes.append(f"The meeting ended before {listed(dict.fromkeys(spared))} could check.")

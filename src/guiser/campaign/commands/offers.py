@@ -23,6 +23,7 @@ ROLLS: dict[str, Callable[..., Report]] = {
     "push": push.push,
     "follow_up": follow_up.follow_up,
 }
+_CALLED = {"don": "disguise", "meet": "check", "push": "push", "follow_up": "follow-up"}
 
 
 class Offered(Struct):
@@ -59,7 +60,7 @@ def offer(state: State, player: str, command: str, arguments: Mapping[str, Any],
     with state.tentative(keep=False) as rehearsal:  # a mistake must show now, not when the player presses
         ROLLS[command](rehearsal, **given)
     before = listed(each(given.get("observers") or given.get("observer") or ()))
-    summary = f"{command.replace('_', '-')} for {given['wearer']}" + (f" before {before}." if before else ".")
+    summary = f"{given['wearer']}'s {_CALLED[command]}" + (f" before {before}." if before else ".")
     number = disclosure.offered(state, player, note)
     state.facts.put(("offer", fold(player), number), Offered(player, number, summary, command, given))
     return Done(summary=f"Offered {player} a blind roll: {summary}")
@@ -85,7 +86,7 @@ def withdraw(state: State, player: str, number: int | None = None) -> Done:
     player = find_player(state, player)
     offers = [one for _, one in state.facts.scan(("offer", fold(player)), Offered) if number in (None, one.number)]
     if not offers:
-        raise Refusal(f"{player} has no such blind roll waiting. See status for those that are.")
+        raise Refusal(f"{player} has no such blind roll waiting. Check which are (`status`).")
     for one in offers:
         state.facts.put(("offer", fold(player), one.number), None)
         disclosure.closed(state, player, one.number, rolled=False)
@@ -116,7 +117,7 @@ def decline(state: State, wearer: str) -> Done:
     """Say no to the disguise that a player asked for. Putting one on says yes."""
     character = state.cast.one(wearer)
     if not (asked := state.facts.get(("ask", character.id), Ask)):
-        raise Refusal(f"Nobody has asked for a disguise for {character.name}. See status for what is waiting.")
+        raise Refusal(f"Nobody has asked for a disguise for {character.name}. Check what is waiting (`status`).")
     state.settle_ask(character)
     disclosure.declined(state, asked.player, character)
     return Done(summary=f"Said no to {character.name} as {quote(asked.persona)}.")

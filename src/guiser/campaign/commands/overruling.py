@@ -53,8 +53,8 @@ def _layer(state: State, wearer: Character, game: Game, persona: str | None) -> 
         return Layer(game.info.id, None, persona)
     if layer is None:
         raise Refusal(
-            f"{wearer.name} wears no disguise in {game.info.id}. Put one on with don, "
-            "name an earlier persona with --as, or another layer with --system."
+            f"{wearer.name} wears no disguise in {game.info.id}. Put one on (`don`), "
+            "or name an earlier persona (--as) or another layer (--system)."
         )
     return layer
 

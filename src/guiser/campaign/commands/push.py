@@ -35,7 +35,7 @@ def push(state: State, wearer: str, *, dice: str | None = None) -> Met:
     if not meetings:
         raise Refusal(
             f"There is no roll for {listed(one.name for one in wearers)} to push. Only a failure at their last meeting "
-            "can be pushed, once and at once, in a game that allows it. To check afresh, meet with --again."
+            "can be pushed, once and at once, in a game that allows it. A meeting can check again (--again)."
         )
     cup.finish()
     checks = [check for meeting in meetings for check in meeting.checks]

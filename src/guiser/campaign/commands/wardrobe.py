@@ -1,5 +1,6 @@
 """Putting disguises on and taking them off."""
 
+from guiser import systems
 from guiser.campaign import disclosure
 from guiser.campaign.commands.clock import advance
 from guiser.campaign.personas import near_miss
@@ -46,8 +47,11 @@ def don(
         layer = Layer(game.info.id, done.state, persona, state.entry, prep, done.impression, ends)
         state.put_layer(one, layer.system, layer)
         state.note_persona(one, persona)
-        disclosure.donned(state, one, layer)
-        state.settle_ask(one)
+        # Renewing a layer that goes under the face is no answer to a player who asked for a new one.
+        answers = layer.system == state.books.own_id or layer.system not in systems.EVER_PRESENT
+        disclosure.donned(state, one, layer, answers=answers)
+        if answers:
+            state.settle_ask(one)
         notes += done.notes
         if artist and artist is not one and not done.by_artist:
             notes.append(f"{artist.name}'s help has no number in this game; add a modifier if it earns one.")
@@ -86,5 +90,5 @@ def doff(state: State, wearer: str, *, system: str | None = None) -> Done:
                 taken.append(f"{one.name}'s {state.books.get(layer.system).info.noun}")
     if not taken:
         who, where = listed(one.name for one in wearers), f" in {only}" if only else ""
-        raise Refusal(f"There is no disguise{where} on {who} to take off. See status for who wears what.")
+        raise Refusal(f"There is no disguise{where} on {who} to take off. Check who wears what (`status`).")
     return Done(summary=f"Took off {listed(taken)}.")

@@ -62,8 +62,8 @@ class Anarea(System[Smell]):
         if self.settings["restricted"] == "yes" and not set(artist.tags) & set(self.info.tags):
             raise Refusal(
                 f"{artist.name} may not Mask Smell without one of the tags {listed(self.info.tags, 'or')}. "
-                f"Add one (set {quote(artist.name)} --tag scout), have someone else do it (--by), "
-                "or lift the rule (rule restricted=no)."
+                f"Add one (`set {quote(artist.name)} --tag scout`), have someone else do it (--by), "
+                "or lift the rule (`rule restricted=no`)."
             )
         m = artist.stat("mask-smell")
         if artist is attempt.wearer:

@@ -8,48 +8,63 @@ export async function post(url, body, headers = {}) {
     const response = await fetch(url, { method: "POST", body, headers });
     return { ...(await response.json()), ok: response.ok };
   } catch {
-    return { ok: false, message: "Guiser did not answer. Try again: it will not roll twice." };
+    return { ok: false, lost: true, message: "Guiser did not answer. Try again: it will not roll twice." };
   }
 }
 
-// One id stands for one intention. It lasts through a double tap or a retry, until the form is edited.
-const intentions = new Map();
-const DOUBLE_TAP = 700;
-addEventListener("input", () => intentions.clear());
+// A second tap is ignored for a moment, whatever has moved under the finger or been cleared by the first.
+const DOUBLE_TAP = 600;
+const quietUntil = new Map();
+// A request that got no answer keeps its id, so that trying again cannot roll twice.
+const unanswered = new Map();
 
-function intention(key) {
-  if (!intentions.has(key)) intentions.set(key, crypto.getRandomValues(new Uint32Array(4)).join("-"));
-  return intentions.get(key);
+export function meantAfresh() {
+  quietUntil.clear();
+  unanswered.clear();
 }
 
-export function sendForms(onDone, onRefused = () => {}) {
+addEventListener("input", ({ target }) => {
+  meantAfresh();
+  if (target.form) clearProblems(target.form);
+});
+
+export function sendForms(onDone, onRefused) {
   addEventListener("submit", async (event) => {
     event.preventDefault();
     const form = event.target;
     const action = form.getAttribute("action");
-    if (!action || form.ariaBusy) return;
+    const kind = action?.replace(/\d+$/, "");
+    if (!action || form.ariaBusy || performance.now() < quietUntil.get(kind)) return;
     const body = new FormData(form, event.submitter);
-    // A button that acts on the latest entry is redrawn for the next one between the two taps.
-    const meant = [...body].filter(([name]) => name !== "number");
-    const key = action + new URLSearchParams(meant);
-    const id = intention(key);
+    const key = action + new URLSearchParams(body);
+    const id = unanswered.get(key) ?? crypto.getRandomValues(new Uint32Array(4)).join("-");
+    const guarded = !form.matches("[data-repeats]");
+    if (guarded) quietUntil.set(kind, Infinity);
     form.ariaBusy = "true";
     const answer = await post(action, body, { "Idempotency-Key": id });
     form.ariaBusy = null;
-    clearProblems(form);
-    if (!answer.ok) return form.isConnected && !form.matches(".action") ? showProblem(form, answer) : refuse(form, answer);
-    setTimeout(() => intentions.get(key) === id && intentions.delete(key), DOUBLE_TAP);
-    if (form.matches("[data-clear]")) reset(form);
-    for (const once of form.querySelectorAll("[name=dice], [data-once]")) once.value = "";
-    onDone(answer, form);
+    if (answer.lost) unanswered.set(key, id);
+    else unanswered.delete(key);
+    if (quietUntil.has(kind)) quietUntil.set(kind, answer.ok ? performance.now() + DOUBLE_TAP : 0);
+    clearProblems(answer.ok ? document : form);
+    if (answer.ok) {
+      onDone(answer, form, body);
+      if (form.matches("[data-clear]")) reset(form);
+    } else if (onRefused && !(form.isConnected && form.querySelector("input:not([type=hidden]), select"))) {
+      onRefused(answer); // a lone button has no room for a message
+    } else {
+      showProblem(form, answer);
+    }
   });
-  // A lone button has no room for a message, unless it has a field of its own.
-  const refuse = (form, answer) => (form.querySelector("input:not([type=hidden])") ? showProblem(form, answer) : onRefused(answer));
 }
 
+/** Back to how it was served, but for the field that data-keep names. */
 export function reset(form) {
+  const kept = form.elements[form.dataset.keep];
+  const value = kept?.value;
   form.reset();
   for (const select of form.querySelectorAll("select")) delete select.dataset.chosen;
+  if (kept) choose(kept, value);
 }
 
 export function fill(form, values) {

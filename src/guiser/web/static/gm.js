@@ -1,7 +1,7 @@
 // The GM screen: staying current, the dialog, and the forms beside the board.
 
 import { fill, post, reset, sendForms, settled } from "./forms.js";
-import { listen, replace, update } from "./live.js";
+import { hold, listen, replace, update } from "./live.js";
 import "./drop.js";
 import "./keys.js";
 
@@ -27,20 +27,48 @@ function toast(lines, tone = "") {
   box.togglePopover(false);
   box.togglePopover(true);
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => box.togglePopover(false), tone ? 9000 : 2000 + 2500 * lines.length);
+  toastTimer = setTimeout(() => box.togglePopover(false), tone ? 9000 : 1500 + 2000 * lines.length);
 }
 
+let announced; // the last entry that the GM has heard of
+
+/** A toast, unless the board is about to show the same thing in full view. */
+function announce({ summary, notes, number }, { onBoard }) {
+  if (number !== undefined && number === announced) return;
+  announced = number ?? announced;
+  const card = byId("latest")?.getBoundingClientRect();
+  if (!(onBoard && card?.top > 0 && card.top < innerHeight - 90 && !dialog.open)) toast([summary, ...notes.slice(0, 2)]);
+}
+
+const ASIDES = /(tell|reveal|decline|withdraw)$/;
+let sending = 0;
+addEventListener("submit", () => (sending = performance.now()));
+
 sendForms(
-  (answer, form) => {
+  (answer, form, sent) => {
     if (form.matches("[data-closes]")) form.closest("dialog").close();
-    if (form.matches("#meet")) form.elements.again.checked = false;
-    toast([answer.summary, ...answer.notes.slice(0, 3)]);
+    announce(answer, { onBoard: !sent.get("offer") && !ASIDES.test(form.getAttribute("action")) });
+    // Nothing ticked for one roll may ride along with the next.
+    if (form.matches(".panel > form")) reset(form), followWearer(form), showOdds();
+    if (form.matches("#don")) loadMirror();
+    if (form.matches("#don") && !sent.get("offer")) openForm("meet", { wearer: sent.get("wearer") });
     refresh();
   },
   (answer) => toast(answer.message.split("\n"), "problem"),
 );
 
-listen(() => (refresh(), showOdds()), () => location.reload());
+listen(
+  (data) => {
+    const entry = JSON.parse(data);
+    // What a player, the terminal or the bot did is news. The page's own commands announce themselves.
+    if (announced === undefined) announced = entry.number;
+    else if (performance.now() - sending > 500) announce(entry, { onBoard: false });
+    refresh();
+    showOdds();
+    dispatchEvent(new Event("news"));
+  },
+  () => location.reload(),
+);
 
 // The board's search and folds live in the address, so that a refresh keeps them.
 const search = settled(() => {
@@ -63,9 +91,13 @@ addEventListener("swapped", ({ target }) => {
   showOdds();
 });
 
+let pressedOn; // a drag that ends outside the dialog is not a click outside it
+addEventListener("pointerdown", ({ target }) => (pressedOn = target));
+
 addEventListener("click", async ({ target }) => {
-  const { dialog: url, fill: name, values, close } = target.closest("button")?.dataset ?? {};
-  if (target === dialog || close !== undefined || name) target.closest("dialog")?.close();
+  const { dialog: url, fill: name, values, close, unfold } = target.closest("button")?.dataset ?? {};
+  if (unfold !== undefined) target.closest("tr").querySelector(".fold input").click();
+  if ((target === dialog && pressedOn === dialog) || close !== undefined || name) target.closest("dialog")?.close();
   if (name) await openForm(name, values);
   if (url) {
     const response = await fetch((dialog.dataset.url = url));
@@ -83,10 +115,12 @@ async function openForm(name, values) {
   reset(form);
   fill(form, values);
   followWearer(form);
+  hold(form);
   if (name === "don") await loadMirror();
   showOdds();
   form.scrollIntoView({ block: "nearest" });
-  form.querySelector("footer button").focus();
+  const next = name === "meet" && !new URLSearchParams(values).has("observers") ? "[name=observers]" : "footer button";
+  form.querySelector(next)?.focus({ preventScroll: true });
 }
 
 function filter(box) {

@@ -1,15 +1,18 @@
 // The keyboard. A control with data-key answers to that key.
 
+import { meantAfresh } from "./forms.js";
+
 const TYPING = "input:not([type=checkbox], [type=radio]), textarea, select";
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 addEventListener("keydown", (event) => {
   const { target, key } = event;
   const chord = event.ctrlKey || event.metaKey;
-  if (key === "Escape") return target.blur?.();
+  if (key === "Escape") return target.closest("dialog") || target.blur?.();
   if (key === "Enter" && target.matches(".filter")) return pickFirst(event);
   if (key === "Enter" && target.form && (chord || target.matches("select"))) return (event.preventDefault(), target.form.requestSubmit());
-  if (target.matches(TYPING) || event.altKey || event.repeat) return;
+  if (target.matches(TYPING) && !(chord && target.matches("select"))) return;
+  if (event.altKey || event.repeat) return;
   if (chord) return key.toLowerCase() === "z" && press(event, event.shiftKey ? "redo" : "undo");
   if (document.querySelector("dialog[open]")) return;
   if (key in STEPS && target.matches(".cell")) return move(event, ...STEPS[key]);
@@ -22,6 +25,7 @@ function press(event, key) {
   if (!control) return;
   event.preventDefault();
   if (control.matches(TYPING)) return control.focus();
+  meantAfresh(); // a key is never pressed twice by accident
   control.click();
   if (control.name === "tab") document.querySelector(`#${control.value} :is(select, textarea)`)?.focus();
 }
@@ -41,7 +45,8 @@ function pickFirst(event) {
   const box = event.target;
   if (!box.value) return;
   event.preventDefault();
-  box.closest(".picker").querySelector("label:not(.missed) > [type=checkbox]")?.click();
+  const first = box.closest(".picker").querySelector("label:not(.missed) > [type=checkbox]");
+  if (first && !first.checked) first.click();
   box.value = "";
   box.dispatchEvent(new Event("input", { bubbles: true }));
 }

@@ -90,7 +90,7 @@ function isEdited(control) {
 function copy(from, to) {
   if (ticks(from)) to.checked = from.checked;
   else if (!to.options) to.value = from.value;
-  else if ([...to.options].some((option) => option.value === from.value)) choose(to, from.value);
+  else choose(to, from.value); // if that choice has gone, it shows none rather than another
 }
 
 /** Set a select, and mark the choice as one to keep. */
@@ -99,4 +99,9 @@ export function choose(select, value) {
   select.dataset.chosen = "";
 }
 
-addEventListener("input", ({ target }) => target.options && choose(target, target.value), true);
+// Once a form is being filled in, what its selects show is what is meant, even if nobody picked it.
+export function hold(form) {
+  for (const select of form?.querySelectorAll("select") ?? []) if (select.selectedIndex >= 0) choose(select, select.value);
+}
+
+addEventListener("input", ({ target }) => hold(target.form), true);

@@ -46,6 +46,7 @@ function changed() {
 }
 
 plan.addEventListener("input", changed);
+addEventListener("news", workOut);
 plan.addEventListener("click", ({ target }) => {
   const row = target.closest("form");
   if (target.dataset.add) add(target.dataset.add).querySelector("input, select").focus();
