@@ -60,3 +60,12 @@ def blame(field: str) -> Iterator[None]:
     except Refusal as refusal:
         refusal.field = field
         raise
+
+
+@contextmanager
+def discreet() -> Iterator[None]:
+    """For what is done on a player's behalf: trouble with the file names its path, which is the GM's business."""
+    try:
+        yield
+    except BadFile as trouble:
+        raise Refusal("The campaign cannot be reached just now. Try again, or tell the GM.") from trouble

@@ -229,6 +229,7 @@ class Campaign:
     pending = _query(offers.pending)
     reversible = _query(history.reversible)
     log = _query(history.log)
+    by_players = _query(history.by_players)
     between = _query(history.between)
     entry = _query(history.entry)
     odds = _query(odds.odds)

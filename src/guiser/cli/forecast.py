@@ -16,6 +16,7 @@ from guiser.cli.app import NoCampaign, campaign, command, lifted, pairs, show, w
 from guiser.cli.setup import FIRST_GAME
 from guiser.errors import Refusal
 from guiser.text import listed
+from guiser.wording import suggest
 from guiser.wording.odds import odds_page, plan_page, table_page
 
 prep = options.mods("don", "--prep", "prep", "A modifier for the don still to be rolled.")
@@ -56,7 +57,7 @@ def any_campaign(system: str | None, rules: tuple[str, ...], *, needed: bool = F
 @click.option(
     "--given",
     metavar="IMPRESSION",
-    shell_complete=options.completing(lambda game: game.rules().info.impressions),
+    shell_complete=options.completing(suggest.impressions),
     help="Knowing only the wearer's impression of a new don.",
 )
 @click.option("--as", "persona", metavar="PERSONA", shell_complete=options.persona, help="The new don's persona.")

@@ -10,12 +10,13 @@ from guiser.cli.app import campaign
 from guiser.errors import Refusal
 from guiser.rules.info import Phase
 from guiser.text import fold
+from guiser.wording import suggest
 
 F = TypeVar("F", bound=Callable[..., Any])
 Completer = Callable[[click.Context, click.Parameter, str], list[str]]
 
 
-def completing(names: Callable[[Campaign], Iterable[str]]) -> Completer:
+def completing(names: suggest.Suggest) -> Completer:
     def complete(ctx: click.Context, param: click.Parameter, typed: str) -> list[str]:
         try:
             with ctx.scope(cleanup=False):
@@ -34,12 +35,8 @@ def _starting(typed: str, names: Iterable[str]) -> list[str]:
     return [name for name in dict.fromkeys(names) if fold(name).startswith(fold(typed))]
 
 
-def _everyone(game: Campaign) -> list[str]:
-    return [name for member in game.cast() for name in (member.name, *member.groups)]
-
-
-someone = completing(_everyone)
-persona = completing(lambda game: game.personas() + _everyone(game))
+someone = completing(suggest.everyone)
+persona = completing(suggest.personas)
 player = completing(Campaign.players)
 stat = completing(lambda game: (f"{stat.name}=" for rules in game.games() for stat in rules.info.stats))
 system_id = among(systems.installed)
@@ -55,13 +52,7 @@ def mods(phase: Phase, flag: str = "--mod", name: str = "mods", about: str = "")
         name,
         multiple=True,
         metavar="M",
-        shell_complete=completing(
-            lambda game: (
-                mod.name + ("=" if mod.range else "")
-                for rules in game.games()
-                for mod in rules.modifiers(phase).values()
-            )
-        ),
+        shell_complete=completing(suggest.modifiers(phase)),
         help=about or 'A modifier: NAME, NAME=N or "+N label". Positive helps the wearer.',
     )
 

@@ -4,11 +4,10 @@ from typing import Any
 
 import click
 
-from guiser.campaign.commands.casting import FORGET
 from guiser.cli import options
 from guiser.cli.app import campaign, command, report
 from guiser.cli.dice import dice_options, roll
-from guiser.rules.beliefs import BELIEFS
+from guiser.wording import suggest
 
 
 @command(
@@ -66,7 +65,7 @@ def push(**how: Any) -> None:
     "--skill",
     required=True,
     metavar="STAT",
-    shell_complete=options.completing(lambda game: (stat for member in game.cast() for stat in member.stats)),
+    shell_complete=options.completing(suggest.skills),
     help="The wearer's other skill.",
 )
 @options.mods("follow-up")
@@ -78,11 +77,7 @@ def follow_up(**how: Any) -> None:
 
 @command("event Dirk stink-bomb=-2", "event Dirk wash")
 @options.who("wearer")
-@click.argument(
-    "what",
-    metavar="EVENT",
-    shell_complete=options.completing(lambda game: (event.name for one in game.games() for event in one.info.events)),
-)
+@click.argument("what", metavar="EVENT", shell_complete=options.completing(suggest.events))
 @options.system("Send it to this layer alone.")
 def event(wearer: str, what: str, system: str | None) -> None:
     """Record something that wears on a disguise. `guiser rules` lists the events."""
@@ -99,7 +94,7 @@ def wait(time: tuple[str, ...]) -> None:
 @command("believe gate Dirk suspicious", "believe Baron Dirk fooled")
 @options.who("observer")
 @options.who("wearer")
-@click.argument("belief", shell_complete=options.among(lambda: (*BELIEFS, FORGET)))
+@click.argument("belief", shell_complete=options.completing(suggest.beliefs))
 @click.option("--as", "persona", metavar="PERSONA", shell_complete=options.persona, help="A persona not worn now.")
 @options.system("The layer that it is about.")
 def believe(observer: str, wearer: str, belief: str, **about: Any) -> None:

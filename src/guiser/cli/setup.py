@@ -10,6 +10,7 @@ from guiser.campaign.reports import Done
 from guiser.cli import options
 from guiser.cli.app import NoCampaign, campaign, command, pairs, report, show
 from guiser.cli.demo import demo
+from guiser.cli.discord import discord
 from guiser.cli.serve import serve
 from guiser.errors import Refusal
 from guiser.rules.info import Phase
@@ -113,4 +114,4 @@ def house_rules(file: str) -> None:
     report(campaign().house_rules(file))
 
 
-COMMANDS = [demo, new, serve, rules, rule, modifier, house_rules]
+COMMANDS = [demo, new, serve, discord, rules, rule, modifier, house_rules]

@@ -60,6 +60,9 @@ def twins(system: str, folder: Path, random: Random, steps: int = 6) -> tuple[Ca
             for _ in range(random.randint(1, 4)):
                 with suppress(Refusal):
                     _in_secret(campaign, system, random)
+    for campaign in (first, second):  # so that a front end always has one to show and to press
+        campaign.add("Understudy", typical(system, "wearer"), tags=campaign.rules().info.tags[:1])
+        campaign.offer("Sam", "don", {"wearer": "Understudy", "takes": 0})
     return first, second
 
 

@@ -18,6 +18,7 @@ class Message(Struct, frozen=True):
     number: int
     kind: Kind
     text: str
+    offer: int  # the blind roll that it is about, or 0
 
 
 class Offer(Struct, frozen=True):
@@ -73,5 +74,5 @@ def view(notices: Notices, player: str) -> View:
         ],
         asked,
         [Offer(*offer) for offer in offers.items()],
-        [Message(number, notice.kind, notice.text) for number, notice in received.items()],
+        [Message(number, notice.kind, notice.text, notice.offer) for number, notice in received.items()],
     )

@@ -1,7 +1,6 @@
 """A player's page. These routes reach the campaign through a `Seat` and nothing else."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Annotated
 
 import msgspec
@@ -11,7 +10,7 @@ from fastapi.responses import Response
 
 from guiser.campaign.api import Seat
 from guiser.campaign.arguments import read_arguments
-from guiser.errors import BadFile, Refusal
+from guiser.errors import discreet
 from guiser.text import fold
 from guiser.web.api import Asking, json_body
 from guiser.web.forms import fields_of, text
@@ -21,17 +20,8 @@ from guiser.web.render import TheSite, as_json, html, render
 router = APIRouter(prefix="/p/{key}")
 
 
-@contextmanager
-def _discreet() -> Iterator[None]:
-    """Trouble with the file names its path, which is the GM's business."""
-    try:
-        yield
-    except BadFile as trouble:
-        raise Refusal("The campaign cannot be reached just now. Try again, or tell the GM.") from trouble
-
-
 def _seat(key: str, site: TheSite) -> Iterator[Seat]:
-    with _discreet():
+    with discreet():
         if not (player := site.player_with(key)):
             raise HTTPException(404)
         yield site.campaign.seat(player)

@@ -50,6 +50,12 @@ def between(state: State, wearer: str, observer: str, persona: str, system: str)
     return sorted(entries, key=lambda found: found.number)
 
 
+def by_players(state: State, after: int = 0) -> list[Entry]:
+    """The blind rolls made and disguises asked for since that entry, oldest first."""
+    since = takewhile(lambda row: row.number > after, state.log.newest_first())
+    return [read_entry(row) for row in since if row.command in ("press", "ask") and not row.undone][::-1]
+
+
 def entry(state: State, number: int) -> Entry:
     """One entry of the log."""
     return read_entry(_row(state, number))

@@ -1,0 +1,41 @@
+"""What each person has yet to hear. Nothing counts as heard until it was delivered or fetched."""
+
+from guiser import Campaign
+from guiser.discord.messages import Message, messages
+from guiser.wording.page import line
+from guiser.wording.people import notice_lines
+from guiser.wording.reports import report_page
+
+LINKS = "discord"  # the door whose keys are users' ids, each held by a player
+_MARKS = "discord-heard"
+RECEIPTS = ("rolled", "asked")  # a player gets these in answer to their own button or command
+
+
+class Post:
+    """A mark is a notice's number for a player, and a log entry's for a GM. Marks outlive a restart."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+
+    def mark(self, reader: str, number: int, *, replace: bool = True) -> None:
+        self._campaign.doors.admit(_MARKS, {reader: f"{reader} {number}"}, replace=replace)
+
+    def _marked(self, reader: str) -> int:
+        marks = {holder: int(key.split()[-1]) for key, holder in self._campaign.doors.keys(_MARKS).items()}
+        return marks.get(reader, 0)
+
+    def for_player(self, user: int, player: str) -> list[Message]:
+        reader, view = f"player {user}", self._campaign.seat(player).view()
+        heard, said = self._marked(reader), []
+        for notice in view.notices:
+            if notice.number > heard and notice.kind not in RECEIPTS:
+                offers = [offer for offer in view.offers if offer.number == notice.offer]
+                said += messages(notice_lines(notice), offers, (reader, notice.number))
+        return said
+
+    def for_gm(self, user: int) -> list[Message]:
+        reader, said = f"gm {user}", []
+        for entry in self._campaign.by_players(after=self._marked(reader)):
+            answer = [line("/don says yes, and /decline says no.", "quiet")] if entry.command == "ask" else []
+            said += messages(report_page(entry.report) + answer, settles=(reader, entry.number))
+        return said

@@ -1,0 +1,50 @@
+from random import Random
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from guiser import systems
+from guiser.conformance.secrecy import compare, twins
+
+GM, SAM, STRANGER = 1, 2, 3
+
+
+def everything_sent(bot, planted=""):
+    """To Sam, a stranger or the server. The stand-in itself fails on anything that a channel could see."""
+
+    def surface(campaign):
+        campaign.doors.admit("discord", {"Sam": str(SAM)})
+        campaign.tell("Sam", "The story so far.")
+        with bot(campaign, planted=planted) as discord:
+            discord.received(SAM, "The story so far.")
+            seen = [discord.commands]
+            discord.command(GM, "meet", wearer="Spy", observers="gate", again=True)
+            for who in (SAM, STRANGER):
+                seen += [discord.command(who, "status"), discord.complete(who, "meet", "observers")]
+                seen += [discord.complete(who, "ask", "character"), view := discord.command(who, "view")]
+                seen += [
+                    discord.command(who, "ask", character=name, persona="Duke") for name in ("Baron", "Duke", "Spy")
+                ]
+                seen += [discord.press(who, button) for button in [*view["buttons"], "press:1"]]
+            campaign.tell("Sam", "The end.")
+            discord.received(SAM, "The end.")
+        return seen, {who: messages for who, messages in discord.private.items() if who != GM}
+
+    return surface
+
+
+@pytest.mark.parametrize("system", systems.BUILT_IN)
+@settings(max_examples=1)
+@given(seed=st.integers(1))
+def test_campaigns_that_differ_only_in_secrets_look_the_same(tmp_path_factory, bot, system, seed):
+    compare(*twins(system, tmp_path_factory.mktemp("twins"), Random(seed)), everything_sent(bot))
+
+
+def test_a_leak_planted_in_the_answer_to_a_press_is_caught(tmp_path, bot):
+    planted = """
+from guiser.discord import desk
+desk.Desk._receipt = lambda self, user: desk.messages(desk.report_page(self.campaign.log(1)[0].report))
+"""
+    with pytest.raises(AssertionError, match="a secret reached the player"):
+        compare(*twins("basis", tmp_path, Random(1)), everything_sent(bot, planted))
