@@ -89,8 +89,8 @@ def test_names_make_no_mention_or_markdown(nun, discord):
     said = discord.command(GM, "meet", wearer="Ann", observers=name, dice="90")["text"]
     assert not re.search(r"@everyone|<@1>|\*\*b|\|\|s|(?<!\\)`|https://", said)
     assert name in said.replace("\\", "").replace("\u200b", "")
-    nun.tell("Sam", "# " + "@*" * 740 + " The end")
-    discord.received(SAM, "The end")
+    nun.tell("Sam", "# " + "@*" * 740 + " Finis")
+    discord.received(SAM, "Finis")
 
 
 def test_what_cannot_be_delivered_waits_even_through_a_restart(nun, bot):

@@ -75,3 +75,9 @@ def test_a_nose_is_told_of_the_face_that_it_saw(nun):
     nun.add("Dog", {"scent": 60}, player="Kim")
     nun.meet("Ann", "Dog")
     assert nun.reveal("Kim").text.startswith('Dog met "Nun"')
+
+
+def test_the_gm_is_warned_of_naming_someone_who_is_in_disguise(nun):
+    nun.set("Tom", player="Kim")
+    assert (nun.tell("Kim", "Annoying.").notes, nun.tell("Sam", "Ann sneezes.").notes) == ([], [])
+    assert 'disguised as "Nun"' in nun.tell("Kim", "ann sneezes.").notes[0]

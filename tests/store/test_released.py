@@ -1,4 +1,4 @@
-"""A campaign of each released format, as SQL beside what it must show. These files are never regenerated."""
+"""A campaign of each released format, as SQL and as an export, beside what it must show. Never regenerate them."""
 
 import json
 import sqlite3
@@ -23,11 +23,20 @@ def contains(whole, part):
     return whole == part
 
 
-@pytest.mark.parametrize("version", range(1, len(migrations.STEPS) + 1))
-def test_it_opens_whole_and_plays_on(version, tmp_path):
-    with closing(sqlite3.connect(tmp_path / "old.guiser")) as db:
+def opened(version, path):
+    with closing(sqlite3.connect(path)) as db:
         db.executescript((RELEASED / f"{version}.sql").read_text(encoding="utf-8"))
-    campaign = Campaign(tmp_path / "old.guiser")
+    return Campaign(path)
+
+
+def restored(version, path):
+    return Campaign.restore(RELEASED / f"{version}.export.json", path)
+
+
+@pytest.mark.parametrize("version", range(1, len(migrations.STEPS) + 1))
+@pytest.mark.parametrize("revive", [opened, restored])
+def test_it_comes_back_whole_and_plays_on(version, revive, tmp_path):
+    campaign = revive(version, tmp_path / "old.guiser")
     shown = {"status": campaign.status(), "cast": campaign.cast(), "view": campaign.view("Sam"), "log": campaign.log()}
     assert contains(msgspec.to_builtins(shown), json.loads((RELEASED / f"{version}.json").read_bytes()))
     campaign.undo()

@@ -35,6 +35,12 @@ def tick(page, form, label):
     page.locator(f"{form} .chip", has_text=label).first.click()
 
 
+def stop_the_clock(*pages):
+    """So that two taps are a double tap however slow the machine is."""
+    for page in pages:
+        page.evaluate("performance.now = () => 0")
+
+
 @pytest.mark.parametrize("system", HEISTS)
 def test_a_heist_from_an_empty_folder(system, launch, visit, guiser):
     spy, guard, (modifier, amount), mirror_dice, gate_dice = HEISTS[system]
@@ -105,6 +111,7 @@ def test_a_heist_from_an_empty_folder(system, launch, visit, guiser):
 def test_a_repeat_meeting_is_two_clicks_and_a_double_tap_rolls_once(nun, launch, visit):
     nun.meet("Ann", "Tom", mods="shadows", dice="90")
     gm = visit(launch()[1]["gm_url"])
+    stop_the_clock(gm)
     gm.locator("#latest").get_by_role("button", name="Check again").dblclick(delay=60)
     expect(gm.locator("#latest")).to_contain_text("#6")
     gm.locator(".cell[data-dialog]").click()
@@ -268,6 +275,8 @@ def test_a_second_tap_never_becomes_a_different_command(nun, launch, visit):
     links = launch()[1]
     gm, sam = visit(links["gm_url"]), visit(links["players"]["Sam"], phone=True)
 
+    stop_the_clock(gm, sam)
+
     def tap_twice(page, button):
         box = button.bounding_box()
         for _ in range(2):
@@ -299,3 +308,14 @@ def test_a_form_keeps_its_wearer_through_news_and_carries_nothing_into_the_next_
     expect(gm.locator("#latest")).to_contain_text("shadows")
     expect(gm.locator("#meet :checked:is(input)")).to_have_count(0)
     expect(gm.locator("#meet [name=wearer]")).to_have_value("Bo")
+
+
+def test_a_form_sent_before_the_page_has_loaded_is_not_lost(nun, launch, visit):
+    link, held = launch()[1]["gm_url"], []
+    gm = visit(link)
+    gm.route("**/gm.js", lambda route: held.append(route))
+    gm.goto(link + "cast", wait_until="commit")
+    gm.locator("#add [name=name]").fill("Cy")
+    gm.keyboard.press("Enter")
+    held[0].continue_()
+    expect(gm.locator("#cast")).to_contain_text("Cy")

@@ -34,6 +34,8 @@ def serve(port: int, lan: bool, address: str | None, no_browser: bool, new_link:
     # The socket is already listening, so an early visitor only waits a moment.
     gm_url, players = f"http://127.0.0.1:{listener.getsockname()[1]}/gm/{site.gm_key}/", site.links()
     page: Page = [line("The GM screen (keep this link to yourself):", "strong"), line(gm_url)]
+    if lan:
+        page += [line("The same, for your own tablet:", "strong"), line(f"{origin}/gm/{site.gm_key}/")]
     for player, link in players.items():
         page += [line(f"{player}'s page:", "strong"), line(link)]
     tip = "" if lan else "Only this computer can open these; --lan lets phones in. "

@@ -20,7 +20,7 @@ from guiser.errors import Refusal
 from guiser.text import fold
 
 POLL = 0.25
-PATIENCE = 2  # of the 3 seconds that Discord gives an autocomplete, which cannot be deferred
+PATIENCE = 1.5  # of the 3 seconds that Discord gives an autocomplete, which cannot be deferred
 PRESS = "press:"
 
 log = logging.getLogger(__name__)
@@ -130,7 +130,7 @@ class Bot(discord.Client):
 
     async def _settle(self, message: Message) -> None:
         if message.settles:
-            await asyncio.to_thread(self._desk.post.mark, *message.settles)
+            await asyncio.to_thread(self._desk.post.settle, *message.settles)
 
 
 def _buttons(message: Message) -> discord.ui.View:

@@ -20,6 +20,11 @@ class Post:
     def mark(self, reader: str, number: int, *, replace: bool = True) -> None:
         self._campaign.doors.admit(_MARKS, {reader: f"{reader} {number}"}, replace=replace)
 
+    def settle(self, reader: str, number: int) -> None:
+        """A fetch and a delivery may cross, and the earlier must not undo the later."""
+        if number > self._marked(reader):
+            self.mark(reader, number)
+
     def _marked(self, reader: str) -> int:
         marks = {holder: int(key.split()[-1]) for key, holder in self._campaign.doors.keys(_MARKS).items()}
         return marks.get(reader, 0)

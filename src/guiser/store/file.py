@@ -1,10 +1,12 @@
 """Opening a campaign file safely, and running one transaction on it."""
 
+import os
 import sqlite3
 import stat
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from urllib.parse import quote
 
 import msgspec
 
@@ -95,7 +97,8 @@ class CampaignFile:
 
     @contextmanager
     def _transaction(self, mode: str, begin: str) -> Iterator[sqlite3.Connection]:
-        uri = f"{self._absolute.as_uri()}?mode={mode}"
+        # Not `as_uri`, which puts a Windows share's server where SQLite allows no name.
+        uri = f"file:///{quote(os.fsencode(self._absolute.as_posix().removeprefix('/')), safe='/:')}?mode={mode}"
         try:
             with closing(sqlite3.connect(uri, WAIT_FOR_LOCK, isolation_level=None, uri=True)) as db:
                 db.execute("PRAGMA synchronous = EXTRA")

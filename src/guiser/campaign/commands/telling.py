@@ -1,5 +1,7 @@
 """The GM chooses to let a player know something."""
 
+import re
+
 from msgspec import json
 
 from guiser import limits
@@ -18,7 +20,17 @@ def tell(state: State, player: str, text: str) -> Told:
     if not 0 < len(text) <= limits.MESSAGE or printable(text) != text:
         raise Refusal(f"A message is 1 to {limits.MESSAGE:,} characters of plain text. Type it again.", "text")
     disclosure.told(state, player, text)
-    return Told(summary=f"Told {player}: {quote(text)}", player=player, text=text)
+    hidden = [
+        one
+        for one in state.cast.by_id.values()
+        if one.id in state.faces and not disclosure.plays(state, player, one.id)
+    ]
+    named = [one for one in hidden if re.search(rf"\b{re.escape(fold(one.name))}\b", fold(text))]
+    notes = [
+        f"That names {one.name}, who is disguised as {quote(state.faces[one.id])}. Undo if it was a slip."
+        for one in named
+    ]
+    return Told(summary=f"Told {player}: {quote(text)}", notes=notes, player=player, text=text)
 
 
 def reveal(state: State, player: str, number: int | None = None, *, only: Names = ()) -> Told:
