@@ -36,6 +36,7 @@ class StandIn:
     def __init__(self):
         self.commands, self.asked, self.private, self.faults = {}, {}, {}, []
         self.closed_doors, self.refused, self.throttle, self.resumes = set(), 0, 0, 0
+        self.outages, self.holding, self.held = 0, False, 0
         self._ids, self._events, self._socket = count(10**17), [], None
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
@@ -158,6 +159,12 @@ class StandIn:
         if (recipient := int(channel[1:])) in self.closed_doors:
             self.refused += 1
             return reply({"message": "Cannot send messages to this user", "code": 50007}, 403)
+        if self.outages:
+            self.outages -= 1
+            return reply({"message": "Service unavailable", "code": 0}, 503)
+        self.held += self.holding
+        while self.holding:
+            await asyncio.sleep(0.01)
         return self._accept(await request.json(), self.private.setdefault(recipient, []))
 
     def _accept(self, body, received):

@@ -10,6 +10,8 @@ from guiser.errors import Refusal
 # Control codes, lone surrogates and direction overrides could redraw a terminal or reorder a line.
 _UNPRINTABLE = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
 _NUMBER = re.compile(r"[+-]?([0-9]{1,12}(\.[0-9]{1,12})?|\.[0-9]{1,12})")
+# Full-width forms and typographic minus signs. NFKC would also turn a footnote's mark into a digit.
+_PLAIN_SIGNS = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(map(ord, "−–"), ord("-"))
 
 Names = str | Sequence[str]
 
@@ -57,7 +59,7 @@ def clean_name(text: str, what: str = "name") -> str:
 
 def read_number(text: str, what: str, decimals: int = 0, limit: int = limits.NUMBER) -> float:
     """A number as people write it: `+3`, `64%` and a typographic minus are all fine."""
-    digits = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").strip().removesuffix("%").strip()
+    digits = text.translate(_PLAIN_SIGNS).strip().removesuffix("%").strip()
     if not _NUMBER.fullmatch(digits) or abs(number := float(digits)) > limit:
         raise Refusal(f"{what} must be a number from -{limit} to {limit}, not {quote(text)}.", what)
     if round(number, decimals) != number:

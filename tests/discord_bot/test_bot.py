@@ -99,6 +99,7 @@ def test_what_cannot_be_delivered_waits_even_through_a_restart(nun, bot):
         discord.command(GM, "link", player="Sam", user="2")
         discord.command(GM, "meet", wearer="Ann", observers="Tom", offer="Sam")
         discord.until(lambda: discord.refused == 1)
+        discord.until(lambda: "Tell them to use /view" in discord.command(GM, "status")["text"])
         [button] = discord.command(SAM, "view")["buttons"]
         discord.press(SAM, button)
         discord.until(lambda: discord.refused == 2)
@@ -149,3 +150,26 @@ def test_what_is_missing_or_rejected_says_what_to_do(nun, guiser, bot):
     with bot(nun, token="wrong.token") as discord:
         said = discord.bot.stderr.read()
         assert (discord.bot.wait(), "rejected the bot's token" in said, "wrong.token" in said) == (1, True, False)
+
+
+def test_a_message_undone_while_it_queues_is_never_sent(nun, discord):
+    discord.holding = True
+    nun.tell("Sam", "First.")
+    nun.tell("Sam", "The butler did it.")
+    discord.until(lambda: discord.held)
+    nun.undo()
+    discord.holding = False
+    discord.received(SAM, "took something back")
+    assert "butler" not in str(discord.private[SAM])
+
+
+def test_an_offer_reaches_a_player_linked_late_through_an_outage_and_again_after_undo(nun, bot):
+    with bot(nun) as discord:
+        offered = discord.command(GM, "meet", wearer="Ann", observers="Tom", offer="Sam", note="At the door")
+        assert "has no link" in offered["text"]
+        discord.outages = 1
+        assert "user2 is now Sam" in discord.command(GM, "link", player="Sam", user="2")["text"]
+        [button] = discord.received(SAM, "At the door")["buttons"]
+        discord.press(SAM, button)
+        nun.undo()
+        assert discord.received(SAM, "took something back")["buttons"] == [button]

@@ -51,6 +51,7 @@ NAMES = st.lists(st.sampled_from([*"=+-@',;\"| é", "name", "Total", "1"]), min_
 def test_the_cast_as_csv_imports_again_and_runs_no_formula(people):
     with Campaign.scratch("basis") as first, Campaign.scratch("basis") as second:
         first.add("Ann", {"int": 5, "fast-talk": 40, "scent": -3}, tags=["elf", "scout"])
+        first.add("Total", {"int": 40})
         for name, player, groups in people:
             with suppress(Refusal):
                 first.add(name, player=player, groups=groups)
@@ -81,9 +82,10 @@ def test_the_commands(nun, guiser):
     assert guiser.json("export")["format"] == 1
     assert guiser("export --player sam --from 5") == "# What Sam knows\n\n**The GM says:** Act two.\n"
     assert "would hold everything" in guiser.refused("export --player Sam --output sam.json")
+    assert ".csv" in guiser.refused("export --output cast.xlsx")
     guiser("export --output backup.json")
     assert "--force" in guiser.refused("export --output backup.json")
-    assert "already exists" in guiser.refused(f"export --force --output {nun.path.name}")
+    assert "already exists" in guiser.refused(f"export --force --format json --output {nun.path.name}")
     assert "restore" in guiser.refused("import backup.json")
     guiser("restore backup.json copy")
     assert Campaign(guiser.folder / "copy.guiser").log() == nun.log()

@@ -49,6 +49,14 @@ FIFTH = {
     "no challenge": (changed(ROGUE, type="npc", items=[], system__details__cr=None), [6, 1, 0, 1]),
     "a fraction": (changed(ROGUE, type="npc", items=[], system__details__cr=0.125), [6, 1, 0, 1]),
     "challenge 9": (changed(ROGUE, type="npc", items=[], system__details__cr=9), [10, 3, 1, 1]),
+    "a written fraction": (
+        changed(ROGUE, type="npc", items=[], system__details__cr="1/4", system__skills={}),
+        [2, -1, -1, 1],
+    ),
+    "a passing effect": (
+        changed(ROGUE, effects=[effect("system.bonuses.abilities.check", "1d4", duration={"rounds": 10})]),
+        [8, 2, 0, 1],
+    ),
     "another ability": (changed(ROGUE, system__skills__dec__ability="int"), [7, 2, 0, 1]),
     "bonuses": (
         changed(ROGUE, system__bonuses__abilities__skill="+1", system__skills__ins__bonuses__check="2 - 1"),
@@ -77,6 +85,7 @@ FIFTH |= {
         {"results": [{"name": "Hound", **SCORES, "skills": {"perception": 5}, "perception": None}]},
         [-2, 1, 5, -4],
     ),
+    "early 5e-bits": ({**HOUND, "proficiencies": [{"url": "/api/skill-insight", "value": 4}]}, [-2, 4, 1, -4]),
     "open5e v2": ({"name": "Hound", "ability_scores": SCORES, "skill_bonuses": {"insight": 0}}, [-2, 0, 1, -4]),
 }
 
@@ -128,6 +137,8 @@ def test_picking_from_a_list_passes_over_the_others_faults(new):
     campaign, monsters = new("dnd5e"), [changed(HOUND, name="Ooze", wisdom="none"), HOUND]
     with pytest.raises(Refusal, match="Did you mean Hound"):
         bring(campaign, monsters, pick="Huond")
+    namesakes = [changed(HOUND, slug="a"), changed(HOUND, slug="b", wisdom=20)]
+    assert bring(campaign, namesakes, pick="b").arrivals[0].stats["insight"] == 5
     assert [one.name for one in bring(campaign, monsters, pick="hound").arrivals] == ["Hound"]
 
 
@@ -151,6 +162,10 @@ REFUSED = {
     "dnd5e deep": (json.loads("[" * 70 + "]" * 70), "limit of 64"),
     "pf2e other game": (ROGUE, "for dnd5e"),
     "pf2e character": ({"name": "Mira", "type": "character", "_stats": {"systemId": "pf2e"}}, "Pathbuilder"),
+    "pf2e bare character": (
+        {"name": "V", "type": "character", "system": {"abilities": None, "details": {"level": {"value": 3}}}},
+        "from Pathbuilder",
+    ),
     "pf2e rank": (changed(BUILD, build__proficiencies__deception=3), "0, 2, 4, 6 or 8"),
 }
 

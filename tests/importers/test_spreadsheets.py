@@ -77,6 +77,9 @@ SAVED = {
     "typed": ' NAME , "Int" ,Disguise %,Groups\nÉloïse , +59 ,100%,court\n"Vance  the Younger",4.5E+01,-,\nTotal,104,,',
     "unused": 'id,name,notes,int,disguise,group\n1,Éloïse,"a, b\nc",59,100,court\n,,ask Sam\n2,Vance the Younger,,45',
     "header-again": CLEAN.replace("court\n", "court\nname,int,disguise,group\n"),
+    "named-title": "[[Court]]\nName:,Orlo\n" + CLEAN,
+    "two-tables": "name,int,disguise,group\nÉloïse,59,100,court\n\nINT,Name\n45,Vance the Younger",
+    "in-two-rows": CLEAN.replace("59,100,", "59,−,") + "éloïse,59,100",
     "xlsx": xlsx(Loot=[["name", "price"], ["Sword", 3]], Cast=ROWS),
     "ods": ods(ROWS),
 }
@@ -131,6 +134,10 @@ REFUSED = {
     "slipped": (CLEAN.replace("Éloïse", "Éloïse,1"), 'row 2: "court" has no column'),
     "nameless": (CLEAN + ",3", "row 4: .*no name"),
     "twice": (CLEAN + "éloïse,3", "row 4: .*also at cast: row 2"),
+    "by-count": ("name,int,count\nGuard 2,70,\nGuard,50,3", "row 3: Guard 2 is also at"),
+    "footnote": (CLEAN.replace("45", "45¹"), "45¹"),
+    "open-quote": ('name,int,notes\nAnn,50,"tall\nTom,40,x\n', "row 2: .*quotation mark"),
+    "error-cell": (CLEAN.replace("court", "#N/A"), "row 2: group is the error"),
     "columns": ("name,int,INT\nTom,1,2", "two columns"),
     "count": ("name,count\nMob,0", "1 or more"),
     "crowd": ("name,count\nMob,9000\nHorde,9000", "10,000"),
@@ -169,3 +176,15 @@ def test_long_work_shows_a_progress_bar(new, guiser):
     )
     terminal.expect("2000/2000")
     terminal.expect("import of 2,000 characters")
+
+
+def test_merged_cells_hold_for_each_row_and_hidden_sheets_are_named(new):
+    book = openpyxl.load_workbook(
+        io.BytesIO(xlsx(Cast=[["name", "int", "group"], ["A", 1, "gate"], ["B", 2], ["C", 3]], Old=ROWS))
+    )
+    book["Cast"].merge_cells("C2:C3")
+    book["Cast"]["XFD1"].number_format = "0%"
+    book["Old"].sheet_state = "hidden"
+    book.save(saved := io.BytesIO())
+    assert '"Old", which is hidden' in bring(campaign := new(), saved.getvalue()).ignored[-1]
+    assert [(name, groups) for name, _, groups in cast(campaign)] == [("A", ("gate",)), ("B", ("gate",)), ("C", ())]

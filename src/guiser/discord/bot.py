@@ -21,7 +21,9 @@ from guiser.text import fold
 
 POLL = 0.25
 PATIENCE = 1.5  # of the 3 seconds that Discord gives an autocomplete, which cannot be deferred
+RETRIES = (1, 5, 30, 120)  # seconds between tries, when Discord or the network fails
 PRESS = "press:"
+TROUBLE = (Refusal, discord.HTTPException, aiohttp.ClientError, OSError)
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +33,7 @@ class Bot(discord.Client):
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # it never speaks
         super().__init__(intents=discord.Intents(guilds=True), allowed_mentions=discord.AllowedMentions.none())
         self._desk, self._announce = desk, announce
-        self._tree = app_commands.CommandTree(self)
+        self._tree = app_commands.CommandTree(self, allowed_installs=app_commands.AppInstallationType(guild=True))
         for command in commands(desk.campaign.rules().info):
             self._tree.add_command(self._slash(command))
 
@@ -42,7 +44,11 @@ class Bot(discord.Client):
 
     def _slash(self, command: Command) -> app_commands.Command[Any, ..., None]:
         async def run(interaction: discord.Interaction, **options: Any) -> None:
-            given = {name: getattr(value, "id", value) for name, value in options.items() if value is not None}
+            given = {
+                name: User(value.id, value.name) if isinstance(value, discord.User | discord.Member) else value
+                for name, value in options.items()
+                if value is not None
+            }
             await self._answer(
                 interaction,
                 partial(self._desk.answer, interaction.user.id, command, given, f"discord {interaction.id}"),
@@ -96,12 +102,15 @@ class Bot(discord.Client):
         except Exception:
             log.exception("A command failed")
             said = [Message("Guiser hit a fault. The terminal that runs the bot has the details.")]
-        for place, message in enumerate(said):
-            if place:
-                await interaction.followup.send(message.text, ephemeral=True, view=_buttons(message))
-            else:
-                await interaction.edit_original_response(content=message.text, view=_buttons(message))
-            await self._settle(message)
+        try:
+            for place, message in enumerate(said):
+                if place:
+                    await interaction.followup.send(message.text, ephemeral=True, view=_buttons(message))
+                else:
+                    await interaction.edit_original_response(content=message.text, view=_buttons(message))
+                await self._settle(message)
+        except TROUBLE as error:
+            log.warning("A command ran, but its answer was lost (%s). See /log before running it again.", error)
 
     async def _carry_post(self) -> None:
         """A player's post is looked at only when their own notices change, so its timing tells them nothing."""
@@ -114,19 +123,28 @@ class Bot(discord.Client):
                 for user, player, sign in [*readers, *((gm, "", pulse.entries) for gm in desk.gms)]:
                     key = user, player
                     if looked.get(key) != sign and (key not in rounds or rounds[key].done()):
-                        looked[key], rounds[key] = sign, asyncio.create_task(self._deliver(user, player))
+                        looked[key], rounds[key] = sign, asyncio.create_task(self._deliver(user, is_gm=not player))
             await asyncio.sleep(POLL)
 
-    async def _deliver(self, user: int, player: str) -> None:
-        """By private message or not at all: what fails waits for /view or /inbox, or for the next try."""
-        post = self._desk.post
-        with suppress(Refusal, discord.HTTPException, aiohttp.ClientError, OSError):
-            for message in await asyncio.to_thread(
-                partial(post.for_player, user, player) if player else partial(post.for_gm, user)
-            ):
-                channel = await self.create_dm(discord.Object(user))
-                await channel.send(message.text, view=_buttons(message), suppress_embeds=True)
-                await self._settle(message)
+    async def _deliver(self, user: int, *, is_gm: bool) -> None:
+        """By private message or not at all: what is refused waits for /view or /inbox."""
+        waiting = self._desk.post.for_gm if is_gm else self._desk.post.for_player
+        for pause in RETRIES:
+            try:
+                # Looked up afresh each time, since the next may have been undone, fetched or unlinked meanwhile.
+                while said := await asyncio.to_thread(lambda: next(waiting(user), None)):
+                    channel = await self.create_dm(discord.Object(user))
+                    for message in said:
+                        await channel.send(message.text, view=_buttons(message), suppress_embeds=True)
+                        await self._settle(message)
+                    self._desk.shut.discard(user)
+                return
+            except discord.Forbidden:
+                self._desk.shut.add(user)
+                return
+            except TROUBLE as error:
+                log.warning("A private message could not be sent, and is kept (%s).", error)
+                await asyncio.sleep(pause)
 
     async def _settle(self, message: Message) -> None:
         if message.settles:
@@ -152,10 +170,12 @@ def run(desk: Desk, token: str, announce: Callable[[str], None]) -> None:
     try:
         with suppress(KeyboardInterrupt):
             asyncio.run(connected())
-    except (discord.LoginFailure, discord.ConnectionClosed) as error:
+    except discord.LoginFailure as error:
         raise Refusal(
             "Discord rejected the bot's token. Reset it on the Bot page of the Developer Portal, and put the new one "
             "in DISCORD_TOKEN."
         ) from error
-    except (discord.HTTPException, discord.GatewayNotFound, aiohttp.ClientError, OSError) as error:
-        raise Refusal(f"Discord could not be reached ({error}). Check the connection, and try again.") from error
+    except (discord.DiscordException, aiohttp.ClientError, OSError) as error:
+        raise Refusal(
+            f"The connection to Discord failed ({error}). Check it and DISCORD_TOKEN, and try again."
+        ) from error

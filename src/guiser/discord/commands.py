@@ -11,8 +11,11 @@ from guiser.wording import suggest
 from guiser.wording.suggest import Suggest
 
 
-class User(int):
-    """The type of an option that picks a Discord user."""
+class User(Struct, frozen=True):
+    """What an option that picks a Discord user gives."""
+
+    id: int
+    name: str
 
 
 class Option(Struct, frozen=True):
@@ -53,6 +56,7 @@ def commands(info: Info) -> list[Command]:
     rolling = (
         Option("dice", "Physical dice, in the order rolled; end with ... to have the rest rolled"),
         Option("offer", "Have this player make it as a blind roll", suggest=Campaign.players),
+        Option("note", "What that player is told the roll is for"),
     )
     meeting = (
         wearer,

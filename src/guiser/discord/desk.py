@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from guiser import Campaign, limits
 from guiser.campaign.api import Seat
-from guiser.discord.commands import Command, Option
+from guiser.discord.commands import Command, Option, User
 from guiser.discord.messages import Message, messages
 from guiser.discord.post import LINKS, RECEIPTS, Post
 from guiser.errors import Refusal, discreet
@@ -26,6 +26,7 @@ NOTICES_A_PAGE = 15
 class Desk:
     def __init__(self, campaign: Campaign, gms: Collection[int]) -> None:
         self.campaign, self.gms, self.post = campaign, gms, Post(campaign)
+        self.shut: set[int] = set()  # users who take no private messages
         for gm in gms:
             self.post.mark(f"gm {gm}", campaign.log(1)[0].number, replace=False)
 
@@ -37,18 +38,20 @@ class Desk:
             if user not in self.gms:
                 raise Refusal("Only the GM can use that. You have /view and /ask.")
             if command.name == "inbox":
-                return self.post.for_gm(user) or messages([line("Nothing is waiting.")])
+                return [message for some in self.post.for_gm(user) for message in some] or messages(
+                    [line("Nothing is waiting.")]
+                )
             lists = {
                 one.name: self._split(one, given[one.name]) for one in command.options if one.many and one.name in given
             }
-            page = self._run(command.name.replace("-", "_"), given | lists, request)
+            page = self._run(command.name.replace("-", "_"), given | lists, request) + self._unheard(user, given)
         except Refusal as refusal:
             return _refused(refusal)
-        if waiting := len(self.post.for_gm(user)):
-            page.append(line(f"{count(waiting, 'message')} from players waiting in /inbox.", "note"))
         said = messages(page)
-        cut = messages([line("That is too long for Discord. Ask about fewer, or see the GM screen.", "note")])
-        return said if len(said) <= MOST_MESSAGES else said[: MOST_MESSAGES - 1] + cut
+        cut = messages(
+            [line("Some of that is left out, as too long for Discord. Ask about fewer, or see the GM screen.", "note")]
+        )
+        return said if len(said) <= MOST_MESSAGES else said[: MOST_MESSAGES - 2] + cut + said[-1:]
 
     def press(self, user: int, offer: int) -> list[Message]:
         try:
@@ -92,17 +95,39 @@ class Desk:
             case "link":
                 return self._link(**given)
         once = campaign.once(request)
+        note = given.pop("note", "")
         if player := given.pop("offer", None):
-            return report_page(once.offer(player, name, given))
+            return report_page(once.offer(player, name, given, note=note))
         return report_page(getattr(once, name)(**given))
 
-    def _link(self, player: str, user: int | None = None) -> Page:
-        view = self.campaign.view(player)
-        if user is not None:  # their past is in /view, and must not arrive as a flood
-            self.post.mark(f"player {user}", max((notice.number for notice in view.notices), default=0))
-        self.campaign.doors.admit(LINKS, {view.player: None if user is None else str(user)})
-        done = "is no longer linked." if user is None else "is linked, and can use /view and /ask."
-        return [line(f"{view.player} {done}", "strong")]
+    def _link(self, player: str, user: User | None = None) -> Page:
+        view, links = self.campaign.view(player), self.campaign.doors.keys(LINKS)
+        if user is None:
+            self.campaign.doors.admit(LINKS, {view.player: None})
+            return [line(f"{view.player} is no longer linked.", "strong")]
+        # Their past is in /view and must not arrive as a flood, but a roll that is waiting should.
+        waiting = [
+            notice.number - 1 for notice in view.notices if any(notice.offer == one.number for one in view.offers)
+        ]
+        self.post.mark(f"player {user.id}", min(waiting, default=view.notices[-1].number if view.notices else 0))
+        self.campaign.doors.admit(LINKS, {view.player: str(user.id)})
+        page: Page = [line(f"{user.name} is now {view.player}, and can see all that {view.player} was told.", "strong")]
+        if (before := links.get(str(user.id), view.player)) != view.player:
+            page.append(line(f"They were {before}, who now has no link.", "note"))
+        return page
+
+    def _unheard(self, gm: int, given: dict[str, Any]) -> Page:
+        """What the GM would otherwise take to have arrived."""
+        links, notes = self.campaign.doors.keys(LINKS), []
+        addressed = given.get("offer") or given.get("player")
+        if addressed and fold(addressed) not in map(fold, links.values()):
+            notes.append(f"{addressed} has no link, and so hears nothing on Discord.")
+        for user, player in links.items():
+            if int(user) in self.shut and any(self.post.for_player(int(user))):
+                notes.append(f"{player} takes no private messages. Tell them to use /view.")
+        if waiting := len(list(self.post.for_gm(gm))):
+            notes.append(f"{count(waiting, 'message')} from players waiting in /inbox.")
+        return [line(note, "note") for note in notes]
 
     def _split(self, option: Option, text: str) -> list[str]:
         """At commas, except those inside a name that the campaign knows."""
@@ -131,7 +156,10 @@ class Desk:
         if page < 1 or (end <= 0 < page - 1):
             raise Refusal("There is no such page. Page 1 is the newest.")
         earlier = [line(f"Earlier messages are on page {page + 1}.", "quiet")] if end > NOTICES_A_PAGE else []
-        fetched = (f"player {user}", view.notices[-1].number) if page == 1 and view.notices else None
+        # It counts as fetched only if nothing unheard is left on an earlier page.
+        heard = self.post.marked(f"player {user}")
+        unheard = 0 < sum(notice.number > heard for notice in view.notices) <= NOTICES_A_PAGE
+        fetched = (f"player {user}", view.notices[-1].number) if page == 1 and unheard else None
         shown = view_page(replace(view, notices=view.notices[:end][-NOTICES_A_PAGE:]))
         return messages(shown + earlier, view.offers, fetched)
 

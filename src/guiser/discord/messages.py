@@ -11,7 +11,7 @@ from guiser.wording.markdown import escape, phrase
 from guiser.wording.page import Line, Page, Phrase, Span, joined, say
 
 LIMIT = 2_000
-MOST_BUTTONS = 5
+MOST_BUTTONS = 25
 
 
 class Message(Struct):

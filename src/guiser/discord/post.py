@@ -1,5 +1,7 @@
 """What each person has yet to hear. Nothing counts as heard until it was delivered or fetched."""
 
+from collections.abc import Iterator
+
 from guiser import Campaign
 from guiser.discord.messages import Message, messages
 from guiser.wording.page import line
@@ -22,25 +24,27 @@ class Post:
 
     def settle(self, reader: str, number: int) -> None:
         """A fetch and a delivery may cross, and the earlier must not undo the later."""
-        if number > self._marked(reader):
+        if number > self.marked(reader):
             self.mark(reader, number)
 
-    def _marked(self, reader: str) -> int:
+    def marked(self, reader: str) -> int:
         marks = {holder: int(key.split()[-1]) for key, holder in self._campaign.doors.keys(_MARKS).items()}
         return marks.get(reader, 0)
 
-    def for_player(self, user: int, player: str) -> list[Message]:
+    def for_player(self, user: int) -> Iterator[list[Message]]:
+        """Each notice that they have yet to hear, if they are still linked."""
+        if not (player := self._campaign.doors.keys(LINKS).get(str(user))):
+            return
         reader, view = f"player {user}", self._campaign.seat(player).view()
-        heard, said = self._marked(reader), []
+        heard = self.marked(reader)
         for notice in view.notices:
             if notice.number > heard and notice.kind not in RECEIPTS:
-                offers = [offer for offer in view.offers if offer.number == notice.offer]
-                said += messages(notice_lines(notice), offers, (reader, notice.number))
-        return said
+                # A retraction may have given them a roll back.
+                offers = [one for one in view.offers if one.number == notice.offer or notice.kind == "retracted"]
+                yield messages(notice_lines(notice), offers, (reader, notice.number))
 
-    def for_gm(self, user: int) -> list[Message]:
-        reader, said = f"gm {user}", []
-        for entry in self._campaign.by_players(after=self._marked(reader)):
+    def for_gm(self, user: int) -> Iterator[list[Message]]:
+        reader = f"gm {user}"
+        for entry in self._campaign.by_players(after=self.marked(reader)):
             answer = [line("/don says yes, and /decline says no.", "quiet")] if entry.command == "ask" else []
-            said += messages(report_page(entry.report) + answer, settles=(reader, entry.number))
-        return said
+            yield messages(report_page(entry.report) + answer, settles=(reader, entry.number))

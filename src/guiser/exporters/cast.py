@@ -2,11 +2,10 @@
 
 import csv
 import io
-import re
 from collections.abc import Sequence
 
 from guiser import Campaign
-from guiser.importers.sheets import OTHER_STAT
+from guiser.importers.sheets import OTHER_STAT, guarded
 
 
 def cast_csv(campaign: Campaign) -> str:
@@ -21,15 +20,11 @@ def cast_csv(campaign: Campaign) -> str:
     )
     for one in cast:
         numbers = (one.stats.get(stat, "") for stat in stats)
-        writer.writerow([_defused(one.name), *numbers, _defused(one.player or ""), _list(one.groups), _list(one.tags)])
+        writer.writerow([guarded(one.name), *numbers, guarded(one.player or ""), _list(one.groups), _list(one.tags)])
     return "\ufeff" + out.getvalue()
-
-
-def _defused(text: str) -> str:
-    return f"'{text}" if re.match(r"'*[=+\-@]", text) else text
 
 
 def _list(names: Sequence[str]) -> str:
     if any(set(name) & set(",;") for name in names):
-        return "".join(f"{_defused(name)}\n" for name in names)
-    return ", ".join(map(_defused, names))
+        return "".join(f"{guarded(name)}\n" for name in names)
+    return ", ".join(map(guarded, names))

@@ -33,6 +33,7 @@ class Reading(Struct):
     names: list[str] = []  # everyone seen, picked or not
     ignored: list[str] = []
 
-    def wants(self, name: str) -> bool:
-        self.names.append(name)
-        return not self.picks or fold(name) in self.picks
+    def wants(self, *names: str) -> bool:
+        """By their name, or by the key that tells them from another of that name."""
+        self.names += names
+        return not self.picks or not self.picks.isdisjoint(map(fold, names))

@@ -31,7 +31,8 @@ def read(text: str, file: str, reading: Reading) -> list[Found]:
             form = _recognise(entry, formats, reading)
             if not isinstance((named := entry[form.name_at]).value, str):
                 raise named.bad("a name") if named else Refusal(f"{named.path} is missing. Give it a name.")
-            if reading.wants(name := clean_name(named.value)):
+            keys = [str(entry[key].value) for key in ("key", "slug", "index") if entry[key]]
+            if reading.wants(name := clean_name(named.value), *keys):
                 with place(name):
                     actor = form.read(entry)
                 reading.ignored += [f"{name}: {what}" for what in actor.ignored]

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from guiser import limits
@@ -13,19 +13,31 @@ SEPARATORS = "\t,;|"
 
 
 def rows(text: str) -> Iterator[Row]:
-    def width(separator: str) -> int:
-        lines = islice(io.StringIO(text, newline=None), limits.TITLE_ROWS)
-        split = (next(csv.reader([line[:10_000]], delimiter=separator, skipinitialspace=True), []) for line in lines)
-        return next((len(cells) for cells in split if is_header(cells)), 0)
-
     if "\0" in text:
         raise Refusal("It is not UTF-8 text. Save it as UTF-8.")
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=max(SEPARATORS, key=width), skipinitialspace=True)
-    for number in range(1, len(text) + 2):
-        try:
-            cells = next(reader, None)
-        except csv.Error as error:
-            raise Refusal(f"row {number}: {error}. Look for a quotation mark that is not closed.") from error
-        if cells is None:
-            return
-        yield Row(number, cells, ragged=True)
+    top = [line[:10_000] for line in islice(io.StringIO(text, newline=None), limits.TITLE_ROWS)]
+    separator = max(
+        SEPARATORS,
+        key=lambda one: max((len(row) for line in top for row in _split([line], one) if is_header(row)), default=0),
+    )
+    lines: list[str] = []  # those of the row being read
+    number = 1
+    try:
+        for cells in _split(_noting(io.StringIO(text, newline=""), lines), separator):
+            if len(lines) > 1:  # a quotation mark left open would swallow the rows after it
+                list(_split(lines, separator, strict=True))
+            yield Row(number, cells, ragged=True)
+            lines.clear()
+            number += 1
+    except csv.Error as error:
+        raise Refusal(f"row {number}: {error}. Look for a quotation mark that is not closed.") from error
+
+
+def _split(lines: Iterable[str], separator: str, *, strict: bool = False) -> Iterator[list[str]]:
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _noting(source: Iterable[str], lines: list[str]) -> Iterator[str]:
+    for line in source:
+        lines.append(line)
+        yield line

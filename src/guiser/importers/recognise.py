@@ -8,7 +8,7 @@ from guiser.files import File, as_text, name_of, read_bytes
 from guiser.importers import Found, Reading, actors, delimited, sheets, workbook
 from guiser.text import printable
 
-_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{\]])')
+_JSON = re.compile(r'\s*(\{\s*["}]|\[\s*[{\]])')
 _OTHERS = {
     b"\xd0\xcf\x11\xe0": "It is an old or password-protected Office file. Save it as XLSX or CSV, with no password.",
     b"SQLite format": "It is a campaign or another database. Export its cast as CSV, and import that.",
@@ -23,6 +23,6 @@ def read(file: File, reading: Reading) -> list[Found]:
             raise Refusal(problem)
         if data.startswith(b"PK\x03\x04"):
             return sheets.read(workbook.sheets(data), name, reading)
-        if _JSON.match(text := as_text(data)) or (name.lower().endswith(".json") and "{" in text):
+        if _JSON.match(text := as_text(data)) or (name.lower().endswith(".json") and set(text) & set("{[")):
             return actors.read(text, name, reading)
         return sheets.read([("", delimited.rows(text))], name, reading)

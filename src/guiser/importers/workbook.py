@@ -8,7 +8,7 @@ import re
 import warnings
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import repeat
 from typing import Any
@@ -18,8 +18,10 @@ from guiser import limits
 from guiser.errors import Refusal
 from guiser.importers.sheets import Row, Sheet
 
-_TABLE, _OFFICE, _TEXT = (
-    f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for part in ("table", "office", "text")
+Spans = dict[tuple[int, int], int]  # a merged cell's row and column, and the last row that it covers
+
+_TABLE, _OFFICE, _TEXT, _STYLE = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for part in ("table", "office", "text", "style")
 )
 
 
@@ -62,6 +64,7 @@ def _shown(number: float, *, percent: bool) -> str:
 
 def _xlsx(data: bytes, archive: zipfile.ZipFile) -> Iterator[Sheet]:
     import openpyxl
+    from openpyxl.utils import range_boundaries
 
     def opened(*, values: bool) -> Any:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
@@ -74,8 +77,12 @@ def _xlsx(data: bytes, archive: zipfile.ZipFile) -> Iterator[Sheet]:
     parts = (archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/"))
     formulas = opened(values=False) if any(re.search(rb"<(\w+:)?f[ >]", part) for part in parts) else None
     for sheet in opened(values=True).worksheets:
-        if sheet.sheet_state == "visible":
-            yield sheet.title, _xlsx_rows(sheet, formulas[sheet.title].values if formulas else repeat(()))
+        # Read-only openpyxl does not report merged cells.
+        merged = re.findall(rb'mergeCell ref="([A-Z0-9:]+)"', archive.read(sheet._worksheet_path))
+        corners = (range_boundaries(cells.decode()) for cells in merged)
+        spans = {(top or 0, (left or 0) - 1): bottom or 0 for left, top, _, bottom in corners}
+        rows = _xlsx_rows(sheet, formulas[sheet.title].values if formulas else repeat(()))
+        yield sheet.title, _filled_down(rows, spans) if sheet.sheet_state == "visible" else None
 
 
 def _xlsx_rows(sheet: Any, formulas: Iterator[tuple[object, ...]]) -> Iterator[Row]:
@@ -87,27 +94,51 @@ def _xlsx_rows(sheet: Any, formulas: Iterator[tuple[object, ...]]) -> Iterator[R
         return str(cell.value)
 
     with _readable():
-        for number, (cells, written) in enumerate(zip(sheet.iter_rows(max_col=None), formulas, strict=False), 1):
-            yield Row(number, list(map(text, cells[: limits.COLUMNS + 1], written or repeat(None))))
+        for number, (cells, written) in enumerate(zip(sheet.iter_rows(), formulas, strict=False), 1):
+            yield Row(number, _trimmed(list(map(text, cells[: limits.COLUMNS + 1], written or repeat(None)))))
+
+
+def _filled_down(rows: Iterable[Row], spans: Spans) -> Iterator[Row]:
+    """A cell merged down several rows holds its value for each of them."""
+    running: dict[int, tuple[int, str]] = {}
+    for number, cells, _ in rows:
+        running |= {
+            column: (spans[number, column], cell) for column, cell in enumerate(cells) if (number, column) in spans
+        }
+        running = {column: span for column, span in running.items() if number <= span[0]}
+        if running and cells:
+            given = dict(enumerate(cells)) | {column: cell for column, (_, cell) in running.items()}
+            cells = [given.get(column, "") for column in range(max(given) + 1)]
+        yield Row(number, cells)
+
+
+def _trimmed(cells: list[str]) -> list[str]:
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells
 
 
 def _ods(archive: zipfile.ZipFile) -> Iterator[Sheet]:
     rows: list[Row] = []
-    number = 0
+    spans: Spans = {}
+    number, hidden = 1, set()
     for _, element in ElementTree.iterparse(archive.open("content.xml")):
-        if element.tag == f"{_TABLE}table-row":
-            times, cells = int(element.get(f"{_TABLE}number-rows-repeated", 1)), _ods_cells(element)
-            if cells:  # a sheet ends in a million empty rows, written as one
-                rows += [Row(number + 1 + n, cells) for n in range(min(times, limits.ROWS + 1 - len(rows)))]
+        if element.tag == f"{_STYLE}style" and any(part.get(f"{_TABLE}display") == "false" for part in element):
+            hidden.add(element.get(f"{_STYLE}name"))
+        elif element.tag == f"{_TABLE}table-row":
+            times = int(element.get(f"{_TABLE}number-rows-repeated", 1))
+            if cells := _ods_cells(element, number, spans):  # a sheet ends in a million empty rows, written as one
+                rows += [Row(number + n, cells) for n in range(min(times, 2 * limits.ROWS - len(rows)))]
             number += times
             element.clear()
         elif element.tag == f"{_TABLE}table":
-            yield element.get(f"{_TABLE}name", ""), iter(rows)
-            rows, number = [], 0
+            shown = element.get(f"{_TABLE}style-name") not in hidden
+            yield element.get(f"{_TABLE}name", ""), _filled_down(rows, spans) if shown else None
+            rows, spans, number = [], {}, 1
             element.clear()
 
 
-def _ods_cells(row: ElementTree.Element) -> list[str]:
+def _ods_cells(row: ElementTree.Element, number: int, spans: Spans) -> list[str]:
     cells: list[str] = []
     for cell in row:
         if (kind := cell.get(f"{_OFFICE}value-type")) in ("float", "percentage"):
@@ -118,7 +149,7 @@ def _ods_cells(row: ElementTree.Element) -> list[str]:
             text = "\n".join("".join(paragraph.itertext()) for paragraph in cell.findall(f"{_TEXT}p"))
             if kind is None and (formula := cell.get(f"{_TABLE}formula")) and not len(cell):
                 text = f"{formula} (never calculated)"
+        if down := cell.get(f"{_TABLE}number-rows-spanned"):
+            spans[number, len(cells)] = number + int(down) - 1
         cells += [text] * min(int(cell.get(f"{_TABLE}number-columns-repeated", 1)), limits.COLUMNS + 1 - len(cells))
-    while cells and not cells[-1]:
-        cells.pop()
-    return cells
+    return _trimmed(cells)

@@ -1,5 +1,6 @@
 """What a game needs in order to read characters from other tools' JSON files."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
@@ -42,6 +43,11 @@ class Node:
         if default is None:
             raise Refusal(f"{self.path} is missing. Export the file again, whole.")
         return default
+
+    def fraction(self, default: float) -> float:
+        """Such as `1/4`."""
+        parts = re.fullmatch("([0-9])/([1-9])", str(self.value))
+        return int(parts[1]) / int(parts[2]) if parts else self.decimal(default)
 
     def number(self, default: int | None = None) -> int:
         return int(self.decimal(default, decimals=0))

@@ -50,7 +50,7 @@ def view_page(view: View) -> Page:
         feeling = f"; feels {worn.impression}" if worn.impression else ""
         page.append(line(f"{wearing(worn.character, worn.persona)} ({worn.system}){feeling}", indent=1))
     page += [line(f"Waiting for the GM: {wearing(*ask)}", "note", 1) for ask in view.asked.items()]
-    page += [line(f"Blind roll {offer.number} is yours to make.", "note", 1) for offer in view.offers]
+    page += [line(f"Roll {offer.number} is waiting. {offer.text}", "note", 1) for offer in view.offers]
     if not view.notices:
         return [*page, line("Nothing yet.", "quiet", 1)]
     return [*page, line(), *(one for notice in view.notices for one in notice_lines(notice))]

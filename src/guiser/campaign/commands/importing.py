@@ -33,9 +33,10 @@ def import_cast(
     reading = Reading([info.id for info in games], stats, {fold(name) for name in each(pick)}, state.progress)
     found: list[Found] = []
     for file in files:
-        found += _agreeing(read(file, reading))
-        if sum(one.count or 1 for one in found) > limits.CAST:
+        found += (here := read(file, reading))
+        if sum(max(one.count or 1, 1) for one in found) > limits.CAST:
             raise Refusal(f"That is more than a campaign's limit of {limits.CAST:,} characters. Pick some by name.")
+        _refuse_conflicts(here)
     if missing := [name for name in each(pick) if fold(name) not in set(map(fold, reading.names))]:
         raise unknown("one in these files called", missing[0], reading.names, "Preview them to see who is.")
     if not found:
@@ -53,20 +54,21 @@ def import_cast(
     return Imported(summary=summary, arrivals=arrivals, ignored=list(dict.fromkeys(reading.ignored)))
 
 
-def _agreeing(found: list[Found]) -> list[Found]:
-    """One file that gives a name twice must not give it two values."""
-    first: dict[str, Found] = {}
+def _refuse_conflicts(found: list[Found]) -> None:
+    """One file may add to a character in several places, but not give them two values."""
+    said: dict[tuple[str, str], tuple[object, str]] = {}
     for one in found:
-        other = first.setdefault(fold(one.name), one)
-        if (one.stats, one.player, one.count, one.groups, one.tags) != (
-            other.stats,
-            other.player,
-            other.count,
-            other.groups,
-            other.tags,
-        ):
-            raise Refusal(f"{one.where}: {one.name} is also at {other.where}, with other values. Rename or remove one.")
-    return list(first.values())
+        for name in _names(one):
+            for what, value in (one.stats | ({"player": fold(one.player)} if one.player else {})).items():
+                first, where = said.setdefault((fold(name), what), (value, one.where))
+                if first != value:
+                    raise Refusal(
+                        f"{one.where}: {name} is also at {where}, with another {what}. Rename, remove or pick one."
+                    )
+
+
+def _names(found: Found) -> list[str]:
+    return [found.name] if found.count is None else [f"{found.name} {n + 1}" for n in range(found.count)]
 
 
 def _admit(state: State, found: Found, groups: Names) -> Arrival:
@@ -75,9 +77,8 @@ def _admit(state: State, found: Found, groups: Names) -> Arrival:
     stats = {
         name: read_stat(name, value, find_stat(name, state.books.at_hand())) for name, value in found.stats.items()
     }
-    names = [found.name] if found.count is None else [clean_name(f"{found.name} {n + 1}") for n in range(found.count)]
     arrival = Arrival(name=found.name, count=found.count, stats=stats, working=found.working)
-    for name in names:
+    for name in map(clean_name, _names(found)):
         if before := state.cast.find(name):
             arrival.updated += 1
             arrival.was |= {stat: old for stat, old in before.stats.items() if stats.get(stat, old) != old}

@@ -110,7 +110,10 @@ def ask(state: State, player: str, character: str, persona: str, note: str) -> D
     wearer = state.cast.one(name)
     state.facts.put(("ask", wearer.id), Ask(player, name, persona, note))
     disclosure.asked(state, player, wearer, persona)
-    return Done(summary=f"{player} asks to disguise {name} as {quote(persona)}.", notes=[note] if note else [])
+    return Done(
+        summary=f"{player} asks to disguise {name} as {quote(persona)}.",
+        notes=[f"{player} adds: {quote(note)}"] if note else [],
+    )
 
 
 def decline(state: State, wearer: str) -> Done:

@@ -25,7 +25,11 @@ class Sheet:
     def __init__(self, actor: Node) -> None:
         self.actor, self.data = actor, foundry_data(actor)
         self._changes: dict[str, list[Node]] = {}
+        self.passing: list[str] = []
         for effect in _effects(actor):
+            if any(effect[f"duration.{unit}"].value for unit in ("seconds", "rounds", "turns", "value")):
+                self.passing.append(f"the passing effect {quote(str((effect['name'] or effect['label']).value))}")
+                continue
             for change in (effect["changes"] or effect["system.changes"]).each():
                 key = re.sub(r"^(system|data)\.", "", str(change["key"].value))
                 self._changes.setdefault(key, []).append(change)
@@ -103,8 +107,8 @@ def _proficiency(sheet: Sheet) -> int:
     if sheet.changed("attributes.prof") or sheet.actor["flags.dnd5e.isPolymorphed"].value:
         raise Refusal("Its proficiency is changed by an effect or a transformation. End that, and export again.")
     classes = [item for item in sheet.actor["items"].each() if item["type"].value == "class"]
-    level = sum(foundry_data(item)["levels"].number() for item in classes)
-    rating = sheet.data["details.cr"].decimal(0) if sheet.actor["type"].value == "npc" else 0
+    level = sum(foundry_data(item)["levels"].number() for item in classes) or sheet.data["details.level"].number(0)
+    rating = 0 if sheet.actor["type"].value == "character" else sheet.data["details.cr"].fraction(0)
     return int(max(level, rating, 1) + 7) // 4
 
 
@@ -138,16 +142,21 @@ def _skill(sheet: Sheet, code: str, usual: str, proficiency: int) -> list[Term]:
 
 
 def _read(actor: Node) -> Actor:
-    if actor["type"].value not in ("npc", "character"):
+    if actor["type"].value not in ("npc", "character", None):
         raise actor["type"].bad("npc or character")
     sheet = Sheet(actor)
     proficiency = _proficiency(sheet)
-    read = Actor({skill: _skill(sheet, *where, proficiency) for skill, where in SKILLS.items()})
+    read = Actor({skill: _skill(sheet, *where, proficiency) for skill, where in SKILLS.items()}, sheet.passing)
     if (ability := sheet.data["attributes.spellcasting"]) and any(
         one["type"].value == "spell" for one in actor["items"].each()
     ):
         terms = [Term("base", 8), Term("proficiency", proficiency), _ability(sheet, str(ability.value))]
-        read.stats["spell-dc"] = terms + [Term("bonus", bonus) for bonus in [sheet.bonus("bonuses.spell.dc")] if bonus]
+        try:
+            read.stats["spell-dc"] = terms + [
+                Term("bonus", bonus) for bonus in [sheet.bonus("bonuses.spell.dc")] if bonus
+            ]
+        except Refusal:  # few casters ever need it here, so it must not cost them their skills
+            read.ignored.append("the spell DC, whose bonus is a formula")
     passives = [f"skills.{code}.bonuses.passive" for code, _ in SKILLS.values()]
     if sheet.flag("observantFeat") or any(sheet.data[path].value or sheet.changed(path) for path in passives):
         read.ignored.append("a bonus to passive scores, which can be given as an observer's modifier")
@@ -160,4 +169,12 @@ def _read(actor: Node) -> Actor:
     return read
 
 
-FORMAT = Format("Foundry VTT", lambda actor: is_foundry(actor, "dnd5e", "skills.dec", "skills.prc"), _read)
+def _is_actor(actor: Node) -> bool:
+    """Early files of other d20 games have scores too, but not these skills or a challenge rating."""
+    return is_foundry(actor, "dnd5e", "details.cr", *(f"skills.{code}" for code, _ in SKILLS.values())) or (
+        is_foundry(actor, "dnd5e", "abilities.cha.value")
+        and not any(foundry_data(actor)[path] for path in ("saves", "attributes.perception", "details.level.value"))
+    )
+
+
+FORMAT = Format("Foundry VTT", _is_actor, _read)

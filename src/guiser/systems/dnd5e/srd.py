@@ -19,8 +19,15 @@ def _skills(listed: dict[str, Node], scores: Node) -> Actor:
     )
 
 
+def _index(proficiency: Node) -> str:
+    """Early releases gave only an address, which ends in the index."""
+    if not (said := proficiency["proficiency.index"] or proficiency["proficiency.url"] or proficiency["url"]):
+        raise proficiency.bad("a proficiency with an index")
+    return str(said.value).rpartition("/")[2]
+
+
 def _bits(monster: Node) -> Actor:
-    listed = {str(one["proficiency.index"].value): one["value"] for one in monster["proficiencies"].each()}
+    listed = {_index(one): one["value"] for one in monster["proficiencies"].each()}
     for index, total in listed.items():
         if index.removeprefix("skill-") in ABILITIES:
             total.number()  # one that is listed must have its total
@@ -44,6 +51,6 @@ def _open5e_v2(creature: Node) -> Actor:
 
 FORMATS = [
     Format("5e-bits", lambda one: one["wisdom"] and one["proficiencies"], _bits),
-    Format("Open5e v1", lambda one: one["wisdom"] and (one["skills"] or one["slug"]), _open5e_v1),
+    Format("Open5e v1", lambda one: one["wisdom"], _open5e_v1),
     Format("Open5e v2", lambda one: one["ability_scores.wisdom"], _open5e_v2),
 ]

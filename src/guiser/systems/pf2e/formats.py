@@ -11,8 +11,14 @@ RANKS = {2: "trained", 4: "expert", 6: "master", 8: "legendary"}
 
 
 def _is_actor(actor: Node) -> bool:
-    unbuilt = actor["type"].value == "character" and foundry_data(actor)["resources.heroPoints"]
-    return is_foundry(actor, "pf2e", "perception.mod", "attributes.perception", "details.keyability") or bool(unbuilt)
+    telltales = (
+        "perception.mod",
+        "attributes.perception",
+        "skills.deception",
+        "abilities.cha.mod",
+        "details.level.value",
+    )
+    return is_foundry(actor, "pf2e", *telltales, "details.keyability", "resources.heroPoints")
 
 
 def _npc(actor: Node) -> Actor:
@@ -32,6 +38,11 @@ def _npc(actor: Node) -> Actor:
         raise adjustment.bad("elite or weak")
     adjusted = [Term(adjustment.value, ADJUSTMENTS[adjustment.value])] if adjustment else []
     read = Actor({})
+    older_skills = [
+        quote(_names(item)[0]) for item in items if item["type"].value == "lore" and not data["perception.mod"]
+    ]
+    if older_skills and not lore and not data["skills.deception"]:
+        read.ignored.append(f"the skills {', '.join(older_skills)}, none of which is called Deception")
     for stat, base in {"deception": deception, "perception": perception}.items():
         read.stats[stat] = [base, *adjusted, *_standing_modifiers(items, stat, read.ignored)]
     read.ignored += [
@@ -73,8 +84,8 @@ def _pathbuilder(export: Node) -> Actor:
             terms += [Term(RANKS[bonus], bonus), Term("level", build["level"].number())]
         elif "Untrained Improvisation" in str(build["feats"].value):
             read.ignored.append(f"Untrained Improvisation, which would raise {stat}")
-        for kind, value in build[f"mods.{stat.title()}"].items():
-            terms.append(Term(kind[:40].lower(), value.number()))
+        for mods in (mods for name, mods in build["mods"].items() if name.lower() == stat):
+            terms += [Term(kind[:40].lower(), value.number()) for kind, value in mods.items()]
         read.stats[stat] = terms
     return read
 
