@@ -70,14 +70,14 @@ class Bot(discord.Client):
             name=command.name, description=command.about, callback=run
         )
         for option in command.options:
-            if option.suggest or option.name == "character":
-                slash.autocomplete(option.name)(self._completer(command, option))
+            if option.suggest or option.own:
+                slash.autocomplete(option.name)(self._completer(option))
         return slash
 
-    def _completer(self, command: Command, option: Option) -> Any:
+    def _completer(self, option: Option) -> Any:
         async def complete(interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
             with suppress(TimeoutError):
-                suggesting = asyncio.to_thread(self._desk.suggest, interaction.user.id, command, option, typed)
+                suggesting = asyncio.to_thread(self._desk.suggest, interaction.user.id, option, typed)
                 return [
                     app_commands.Choice(name=name, value=name) for name in await asyncio.wait_for(suggesting, PATIENCE)
                 ]

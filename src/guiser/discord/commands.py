@@ -25,6 +25,7 @@ class Option(Struct, frozen=True):
     required: bool = False
     many: bool = False  # with commas between
     suggest: Suggest | None = None
+    own: bool = False  # it completes the asking player's own characters
 
 
 class Command(Struct, frozen=True):
@@ -137,7 +138,7 @@ def commands(info: Info) -> list[Command]:
             "ask",
             "Ask the GM for a disguise",
             (
-                Option("character", "One of yours", required=True),
+                Option("character", "One of yours", required=True, own=True),
                 Option("persona", "As whom", required=True),
                 Option("note", "How"),
             ),

@@ -64,10 +64,10 @@ class Desk:
         except Refusal as refusal:
             return _refused(refusal)
 
-    def suggest(self, user: int, command: Command, option: Option, typed: str) -> list[str]:
+    def suggest(self, user: int, option: Option, typed: str) -> list[str]:
         """Completes the last of a list. A player is offered only their own characters."""
         try:
-            if command.for_players:
+            if option.own:
                 names: Iterable[str] = self._seat(user).view().characters
             else:
                 names = option.suggest(self.campaign) if option.suggest and user in self.gms else ()

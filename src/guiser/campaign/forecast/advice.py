@@ -40,14 +40,22 @@ def _at_the_mirror(state: State, planner: Planner, plan: Variant, place: int) ->
             settled = _rivals(modifier, table) if _is_bonus(modifier) else {modifier.name}
             acts = tuple(replace(act, mods=_without(act.mods, settled)) for act in plan.acts)
             yield modifier.advice, Variant(_with(party, place, replace(part, prep=prep)), acts)
-    others = list(dict.fromkeys(other.wearer for other in party if other.wearer != part.wearer))
-    for artist in others:
+    for artist in _best_artist(state, party, part, state.books.get(part.system)):
         yield f"have {artist} do the work", replace(plan, party=_with(party, place, replace(part, by=artist)))
     planned = {state.books.get(other.system).info.id for other in party if other.wearer == part.wearer}
     for game in (state.books.get(system) for system in systems.EVER_PRESENT if system not in planned):
-        for by in [None, *others] if any(can_check(game, observer) for observer in planner.observers) else ():
+        noses = any(can_check(game, observer) for observer in planner.observers)
+        for by in [None, *_best_artist(state, party, part, game)] if noses else ():
             layered = replace(plan, party=(*party, Part(part.wearer, by=by, system=game.info.id)))
             yield f"put on a {game.info.noun}" + (f" made by {by}" if by else ""), layered
+
+
+def _best_artist(state: State, party: tuple[Part, ...], part: Part, game: Game) -> list[str]:
+    """The one other member of the party, if there is one, who looks most skilled in that game."""
+    skills, tags = {stat.name for stat in game.info.stats if "wearer" in stat.of}, set(game.info.tags)
+    others = [state.cast.one(other.wearer) for other in party if other.wearer != part.wearer]
+    others.sort(key=lambda one: (tags.isdisjoint(one.tags), -sum(one.stats.get(skill, 0) for skill in skills)))
+    return [one.name for one in others[:1]]
 
 
 def _in_the_scenes(game: Game, planner: Planner, plan: Variant, riskiest: list[int]) -> Iterator[Idea]:
