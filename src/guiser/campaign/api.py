@@ -8,7 +8,6 @@ from inspect import signature
 from os import PathLike
 from pathlib import Path
 from random import Random, SystemRandom
-from tempfile import TemporaryDirectory
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
 from msgspec import json
@@ -152,6 +151,8 @@ class Campaign:
     @contextmanager
     def scratch(cls, system: str, rules: house.Settings | None = None) -> Iterator[Self]:
         """An empty campaign that is thrown away afterwards, for asking odds without one."""
+        from tempfile import TemporaryDirectory  # kept out of every other command's start-up
+
         with TemporaryDirectory() as folder:
             yield cls.create(Path(folder, "scratch"), system, rules)
 

@@ -47,7 +47,7 @@ def passed_over(state: State, layers: list[Layer], pairings: list[Pairing]) -> l
     notes, observers = [], {pairing.observer.id: pairing.observer for pairing in pairings}
     for layer in layers:
         checking = {pairing.observer.id for pairing in pairings if pairing.layer is layer}
-        needed = {stat.name for stat in state.books.get(layer.system).info.stats if "observer" in stat.of}
+        needed = set(state.books.get(layer.system).info.stats_of("observer"))
         if partly := [one.name for one in observers.values() if one.id not in checking and needed & one.stats.keys()]:
             notes.append(f"The {layer.system} layer went unchecked by {listed(partly)}, for want of a stat.")
     return notes

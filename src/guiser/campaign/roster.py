@@ -17,6 +17,14 @@ class Member(Struct):
     knows: dict[str, str]  # a character or persona, and how well
 
 
+def by_group(members: list[Member]) -> dict[str, list[str]]:
+    groups: dict[str, list[str]] = {}
+    for member in members:
+        for group in member.groups:
+            groups.setdefault(group, []).append(member.name)
+    return groups
+
+
 def cast(state: State, name: str | None = None) -> list[Member]:
     """Everyone in the order added, or one character or group."""
     spelled = spellings(state)

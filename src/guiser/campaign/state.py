@@ -107,7 +107,8 @@ class State:
         """Every layer that an observer could check: those on record, then the bare ones."""
         layers = {layer.system: layer for layer in self.layers(wearer)}
         for system in systems.EVER_PRESENT:
-            layers.setdefault(system, Layer(system, systems.load(system)().bare()))
+            if system not in layers:
+                layers[system] = Layer(system, systems.load(system)().bare())
             self.facts.touch(("layer", wearer.id, system))
         self.facts.touch_all(("layer", wearer.id))
         return list(layers.values())

@@ -90,7 +90,7 @@ def export(
     ending = output.suffix.lower().lstrip(".") if output else ""
     if not form and ending not in ("", *FORMATS):
         raise Refusal(f"Guiser writes no .{ending} files. End the name in .json, .csv or .md, or give --format.")
-    form = form or (ending if ending in FORMATS else "md" if recapping else "json")
+    form = form or ending or ("md" if recapping else "json")
     if recapping and form != "md":
         raise Refusal(f"--player, --from and --to are for a recap, and {form} would hold everything. Use --format md.")
     if form == "json":

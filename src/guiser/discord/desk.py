@@ -9,7 +9,7 @@ from guiser import Campaign, limits
 from guiser.campaign.api import Seat
 from guiser.discord.commands import Command, Option, User
 from guiser.discord.messages import Message, messages
-from guiser.discord.post import LINKS, RECEIPTS, Post
+from guiser.discord.post import LINKS, RECEIPTS, Post, as_gm, as_player
 from guiser.errors import Refusal, discreet
 from guiser.text import count, fold, without_hints
 from guiser.wording.odds import odds_page
@@ -28,7 +28,7 @@ class Desk:
         self.campaign, self.gms, self.post = campaign, gms, Post(campaign)
         self.shut: set[int] = set()  # users who take no private messages
         for gm in gms:
-            self.post.mark(f"gm {gm}", campaign.log(1)[0].number, replace=False)
+            self.post.mark(as_gm(gm), campaign.log(1)[0].number, replace=False)
 
     def answer(self, user: int, command: Command, given: dict[str, Any], request: str) -> list[Message]:
         try:
@@ -109,7 +109,7 @@ class Desk:
         waiting = [
             notice.number - 1 for notice in view.notices if any(notice.offer == one.number for one in view.offers)
         ]
-        self.post.mark(f"player {user.id}", min(waiting, default=view.notices[-1].number if view.notices else 0))
+        self.post.mark(as_player(user.id), min(waiting, default=view.notices[-1].number if view.notices else 0))
         self.campaign.doors.admit(LINKS, {view.player: str(user.id)})
         page: Page = [line(f"{user.name} is now {view.player}, and can see all that {view.player} was told.", "strong")]
         if (before := links.get(str(user.id), view.player)) != view.player:
@@ -157,9 +157,9 @@ class Desk:
             raise Refusal("There is no such page. Page 1 is the newest.")
         earlier = [line(f"Earlier messages are on page {page + 1}.", "quiet")] if end > NOTICES_A_PAGE else []
         # It counts as fetched only if nothing unheard is left on an earlier page.
-        heard = self.post.marked(f"player {user}")
+        heard = self.post.marked(as_player(user))
         unheard = 0 < sum(notice.number > heard for notice in view.notices) <= NOTICES_A_PAGE
-        fetched = (f"player {user}", view.notices[-1].number) if page == 1 and unheard else None
+        fetched = (as_player(user), view.notices[-1].number) if page == 1 and unheard else None
         shown = view_page(replace(view, notices=view.notices[:end][-NOTICES_A_PAGE:]))
         return messages(shown + earlier, view.offers, fetched)
 

@@ -13,6 +13,14 @@ _MARKS = "discord-heard"
 RECEIPTS = ("rolled", "asked")  # a player gets these in answer to their own button or command
 
 
+def as_player(user: int) -> str:
+    return f"player {user}"
+
+
+def as_gm(user: int) -> str:
+    return f"gm {user}"
+
+
 class Post:
     """A mark is a notice's number for a player, and a log entry's for a GM. Marks outlive a restart."""
 
@@ -35,7 +43,7 @@ class Post:
         """Each notice that they have yet to hear, if they are still linked."""
         if not (player := self._campaign.doors.keys(LINKS).get(str(user))):
             return
-        reader, view = f"player {user}", self._campaign.seat(player).view()
+        reader, view = as_player(user), self._campaign.seat(player).view()
         heard = self.marked(reader)
         for notice in view.notices:
             if notice.number > heard and notice.kind not in RECEIPTS:
@@ -44,7 +52,7 @@ class Post:
                 yield messages(notice_lines(notice), offers, (reader, notice.number))
 
     def for_gm(self, user: int) -> Iterator[list[Message]]:
-        reader = f"gm {user}"
+        reader = as_gm(user)
         for entry in self._campaign.by_players(after=self.marked(reader)):
             answer = [line("/don says yes, and /decline says no.", "quiet")] if entry.command == "ask" else []
             yield messages(report_page(entry.report) + answer, settles=(reader, entry.number))

@@ -104,6 +104,9 @@ class Info(Table, frozen=True):
     push: bool = False  # a failed roll may be tried once more, with the `PUSHED` mark on the scene
     every_meeting: bool = False  # each meeting is a new check, which replaces the last
 
+    def stats_of(self, role: Role) -> list[str]:
+        return [stat.name for stat in self.stats if role in stat.of]
+
 
 def read_info(beside: str) -> Info:
     """The `game.toml` in the folder of the module whose `__file__` is given."""

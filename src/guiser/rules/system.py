@@ -178,7 +178,7 @@ class System(Generic[State]):
 
     def rated(self, role: Role, rating: int) -> dict[str, int]:
         """The stats of someone at one step along a side of the odds table."""
-        return {stat.name: rating for stat in self.info.stats if role in stat.of}
+        return dict.fromkeys(self.info.stats_of(role), rating)
 
     def condition(self, state: State) -> Condition:
         return Condition()

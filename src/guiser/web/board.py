@@ -5,7 +5,7 @@ from collections import Counter
 from msgspec import Struct
 
 from guiser import systems
-from guiser.campaign.roster import Member
+from guiser.campaign.roster import Member, by_group
 from guiser.campaign.rulebooks import Game
 from guiser.campaign.status import Disguise, Persona, Status
 from guiser.rules import STRANGER
@@ -63,7 +63,7 @@ def board(status: Status, cast: list[Member], games: list[Game], search: str, op
     columns += bare + (earlier if past else [])
     matching = [one for one in columns if words in fold(f"{one.wearer} {one.persona.persona}")]
 
-    needs = {game.info.id: {stat.name for stat in game.info.stats if "observer" in stat.of} for game in games}
+    needs = {game.info.id: set(game.info.stats_of("observer")) for game in games}
     able = {one.name: {game for game, stats in needs.items() if not stats.isdisjoint(one.stats)} for one in cast}
     believers = {observer for column in columns for observer in column.persona.beliefs}
     observers = [
@@ -80,11 +80,7 @@ def board(status: Status, cast: list[Member], games: list[Game], search: str, op
 
 
 def _rows(observers: list[Member], able: dict[str, set[str]], opened: list[str], *, unfold: bool) -> list[Row]:
-    groups: dict[str, list[str]] = {}
-    for one in observers:
-        for group in one.groups:
-            groups.setdefault(group, []).append(one.name)
-    folded = {group: members for group, members in groups.items() if len(members) >= FOLD_FROM}
+    folded = {group: members for group, members in by_group(observers).items() if len(members) >= FOLD_FROM}
     rows, shown = [], set()
     for one in observers:
         if folded.keys().isdisjoint(one.groups):

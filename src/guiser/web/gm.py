@@ -10,6 +10,7 @@ from markupsafe import Markup
 from msgspec import json
 
 from guiser import systems
+from guiser.campaign.roster import Member, by_group
 from guiser.exporters import cast_csv, recap
 from guiser.text import fold
 from guiser.web.board import board
@@ -24,15 +25,11 @@ LOG_PAGE = 40
 ASIDES = ("tell", "reveal", "ask", "decline", "offer", "withdraw")  # they must not push the last result off the board
 
 
-def page(site: Site, name: str, **values: Any) -> Response:
-    """A template, with what the frame and every form need."""
+def page(site: Site, name: str, cast: list[Member] | None = None, **values: Any) -> Response:
+    """A template, with what the frame and every form need. Give `cast` if it has been read already."""
     campaign = site.campaign
-    cast, (undo, redo) = campaign.cast(), campaign.reversible()
-    groups: dict[str, list[str]] = {}
-    for member in cast:
-        for group in member.groups:
-            groups.setdefault(group, []).append(member.name)
-    shared = {"cast": cast, "groups": groups, "games": campaign.games(), "players": campaign.players()}
+    cast, (undo, redo) = cast or campaign.cast(), campaign.reversible()
+    shared = {"cast": cast, "groups": by_group(cast), "games": campaign.games(), "players": campaign.players()}
     recent = campaign.log(10)
     latest = next((entry for entry in reversed(recent) if entry.command not in ASIDES), recent[-1])
     frame = {"title": campaign.path.stem, "latest": latest, "undo": undo, "redo": redo, "pending": campaign.pending()}
@@ -46,10 +43,12 @@ def home(
     if not site.found:
         return html("start.html", games=[game.info for game in systems.working()])
     campaign = site.campaign
-    status, opened = campaign.status(), opened or []
-    grid = board(status, campaign.cast(), campaign.games(), q, opened, bool(past))
+    status, cast = campaign.status(), campaign.cast()
+    grid = board(status, cast, campaign.games(), q, opened or [], bool(past))
     others = [game.info.id for game in systems.working() if game.info.id != status.system]
-    return page(site, "board", status=status, board=grid, q=q, past=past, personas=campaign.personas(), others=others)
+    return page(
+        site, "board", cast, status=status, board=grid, q=q, past=past, personas=campaign.personas(), others=others
+    )
 
 
 @router.get("/events")
@@ -79,10 +78,11 @@ def cell(site: TheSite, wearer: str = "", observer: str = "", system: str = "", 
 
 @router.get("/cast")
 def cast(site: TheSite, q: str = "") -> Response:
-    members = [
-        one for one in site.campaign.cast() if fold(q) in fold(" ".join([one.name, one.player or "", *one.groups]))
-    ]
-    return page(site, "cast", listed=members[:MOST_LISTED], found=len(members), q=q, personas=site.campaign.personas())
+    everyone = site.campaign.cast()
+    members = [one for one in everyone if fold(q) in fold(" ".join([one.name, one.player or "", *one.groups]))]
+    return page(
+        site, "cast", everyone, listed=members[:MOST_LISTED], found=len(members), q=q, personas=site.campaign.personas()
+    )
 
 
 @router.get("/character")

@@ -37,7 +37,8 @@ def import_cast(
         if sum(max(one.count or 1, 1) for one in found) > limits.CAST:
             raise Refusal(f"That is more than a campaign's limit of {limits.CAST:,} characters. Pick some by name.")
         _refuse_conflicts(here)
-    if missing := [name for name in each(pick) if fold(name) not in set(map(fold, reading.names))]:
+    there = set(map(fold, reading.names))
+    if missing := [name for name in each(pick) if fold(name) not in there]:
         raise unknown("one in these files called", missing[0], reading.names, "Preview them to see who is.")
     if not found:
         raise Refusal("There are no characters in that. Give each a row, under the header.")

@@ -52,7 +52,7 @@ def _at_the_mirror(state: State, planner: Planner, plan: Variant, place: int) ->
 
 def _best_artist(state: State, party: tuple[Part, ...], part: Part, game: Game) -> list[str]:
     """The one other member of the party, if there is one, who looks most skilled in that game."""
-    skills, tags = {stat.name for stat in game.info.stats if "wearer" in stat.of}, set(game.info.tags)
+    skills, tags = game.info.stats_of("wearer"), set(game.info.tags)
     others = [state.cast.one(other.wearer) for other in party if other.wearer != part.wearer]
     others.sort(key=lambda one: (tags.isdisjoint(one.tags), -sum(one.stats.get(skill, 0) for skill in skills)))
     return [one.name for one in others[:1]]

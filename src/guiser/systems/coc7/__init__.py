@@ -88,10 +88,6 @@ class CallOfCthulhu(System[Costume]):
         return Account(summary, {"roll": result.wearer, "needed": needed, "difficulty": difficulty})
 
     def _difficulty(self, skill: int) -> str:
-        return (
-            "extreme"
-            if skill >= self.number("extreme-from")
-            else "hard"
-            if skill >= self.number("hard-from")
-            else "regular"
-        )
+        if skill >= self.number("extreme-from"):
+            return "extreme"
+        return "hard" if skill >= self.number("hard-from") else "regular"

@@ -112,16 +112,15 @@ class FifthEdition(System[Recorded]):
         return _rolling(wearer.stat("deception"), scene.prep + scene.mods, luck(scene.prep + scene.mods))
 
     def inspect(self, observer: Sheet, scene: Scene) -> Side:
-        if not any(stat.name in observer.stats for stat in self.info.stats if "observer" in stat.of):
-            raise MissingStat(
-                observer.name, "investigation" if named(scene.mods, "study") else str(self.settings["skill"])
-            )
+        used = "investigation" if named(scene.mods, "study") else str(self.settings["skill"])
+        if not any(stat in observer.stats for stat in self.info.stats_of("observer")):
+            raise MissingStat(observer.name, used)
         if named(scene.prep, *SPELLS) and named(scene.mods, "touch"):
             return Side.of([], stack(scene.observer_mods), extra=TOUCHED)
         if named(scene.prep, *SPELLS) and not named(scene.mods, "study"):
             return Side.of([], stack(scene.observer_mods), extra=UNEXAMINED)
         lucky = luck(scene.observer_mods, () if EACH in scene.prep else scene.mods)
-        skill = observer.stat("investigation" if named(scene.mods, "study") else str(self.settings["skill"]))
+        skill = observer.stat(used)
         if named(scene.mods, "study", "suspicious"):
             return _rolling(skill, scene.observer_mods, lucky)
         passive = [Term("Advantage" if lucky > 0 else "Disadvantage", WORTH * lucky)] if lucky else []
