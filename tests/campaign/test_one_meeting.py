@@ -190,11 +190,53 @@ def test_a_repeat_goes_on_without_those_who_were_removed_but_not_once_it_is_drop
         patrol.recheck(met.number)
 
 
-@pytest.mark.parametrize(("removed", "how"), [(["Bo"], {"lead": "Bo"}), (["Guard 1", "Guard 2"], {})])
-def test_removing_a_spokesman_or_the_last_of_a_group_warns_of_the_offer(patrol, removed, how):
-    patrol.offer("Sam", "meet", {"wearer": "party", "observers": "gate"} | how)
-    warned = [any("can no longer be made" in note for note in patrol.remove(name).notes) for name in removed]
-    assert warned == [name == removed[-1] for name in removed]
+def pressed(campaign):
+    campaign.seat("Sam").press(campaign.view("Sam").offers[0].number)
+    return campaign.log(1)[0]
+
+
+@pytest.mark.parametrize("observers", ["gate", ["Guard 1", "Guard 2"]])
+def test_only_removing_the_last_of_a_side_warns_of_the_offer(patrol, observers):
+    patrol.offer("Sam", "meet", {"wearer": "party", "observers": observers, "lead": "Bo"})
+    removed = ["Bo", "Guard 1", "Guard 2", "Cap"]
+    warned = [name for name in removed if any("can no longer be made" in note for note in patrol.remove(name).notes)]
+    assert warned == ["Guard 2"]
+    assert "nothing could be rolled" in pressed(patrol).report.summary
+
+
+def test_an_offered_meeting_goes_on_without_those_who_were_removed(patrol):
+    how = {"lead": "Bo", "persona": "Pedlar", "prep": "Bo: +1 hat", "mods": "Bo: +1 limp"}
+    patrol.offer("Sam", "meet", {"wearer": "Vex,Bo", "observers": ["Cap", "Guard 1"]} | how)
+    patrol.remove("Bo")
+    patrol.remove("Cap")
+    entry = pressed(patrol)
+    assert pairs_in(entry.report) == {("Vex", "Guard 1")}
+    assert pairs_in(patrol.recheck(entry.number)) == {("Vex", "Guard 1")}
+
+
+def test_an_offered_disguise_or_lie_goes_on_without_a_companion_who_was_removed(patrol):
+    patrol.offer("Sam", "don", {"wearer": "Vex,Bo", "persona": "Pedlar", "mods": "Bo: +1 hat"})
+    patrol.offer("Sam", "follow_up", {"wearer": "Vex,Bo", "observer": "Cap", "mods": "Bo: +1 limp"})
+    patrol.remove("Bo")
+    assert [one.wearer for one in pressed(patrol).report.wearers] == ["Vex"]
+    assert [one.wearer for one in pressed(patrol).report.attempts] == ["Vex"]
+
+
+@pytest.mark.parametrize("field", ["mods", "observer_mods"])
+def test_a_roll_that_waited_cannot_be_amended_with_a_modifier_for_someone_who_was_not_there(patrol, field):
+    patrol.save_plan({"wearer": "party", "persona": "Nun", "scene": {"observers": "gate"}}, "way in")
+    patrol.offer("Sam", "meet", {"wearer": "party", "observers": "gate"})
+    numbers = [pressed(patrol).number, patrol.play("way in").number]
+    for number in [*numbers, patrol.recheck(numbers[0]).number]:
+        with pytest.raises(Refusal, match="Cap is not on that side") as refused:
+            patrol.amend(number, **{field: "Cap: +1 hat"})
+        assert refused.value.path == (field,)
+
+
+@pytest.mark.parametrize("key", ["mods", "observer-mods"])
+def test_a_plan_cannot_be_written_with_a_modifier_for_someone_who_is_not_there(patrol, key):
+    with pytest.raises(Refusal, match=f"scene 1.*{key}.*Cap is no"):
+        patrol.plan({"wearer": "party", "persona": "Monk", "scene": {"observers": "gate", key: "Cap: +1 hat"}})
 
 
 def test_a_repeat_behind_a_spokesman_clears_no_suspicion_of_a_follower(patrol):
@@ -203,13 +245,15 @@ def test_a_repeat_behind_a_spokesman_clears_no_suspicion_of_a_follower(patrol):
     assert [check.belief for check in patrol.recheck(met.number).taken] == ["suspicious"]
 
 
-def test_someone_who_is_removed_takes_their_modifiers_out_of_a_plan_and_an_offer(patrol):
+@pytest.mark.parametrize("from_the_cast", [True, False])
+def test_someone_who_leaves_takes_their_modifiers_out_of_a_plan_and_an_offer(patrol, from_the_cast):
     scene = {"observers": "gate", "observer-mods": "Guard 2: +5 spectacles", "mods": "Bo: +1 limp"}
     patrol.save_plan({"wearer": "party", "persona": "Monk", "prep": "Bo: +1 hat", "scene": scene}, "way in")
     patrol.offer("Sam", "meet", {"wearer": "party", "observers": "gate", "observer_mods": "Guard 2: +5 spectacles"})
-    patrol.remove("Guard 2")
-    patrol.remove("Bo")
-    patrol.seat("Sam").press(patrol.view("Sam").offers[0].number)
-    assert pairs_in(patrol.log(1)[0].report) == {("Vex", "Guard 1")}
-    assert patrol.plan("way in").wearers == ["Vex"]
+    for name, group in (("Guard 2", "gate"), ("Bo", "party")):
+        patrol.remove(name) if from_the_cast else patrol.set(name, ungroup=group)
+    assert pairs_in(pressed(patrol).report) == {("Vex", "Guard 1")}
+    odds = patrol.plan("way in")
+    assert odds.wearers == ["Vex"]
+    assert 'Scene 1: "Bo: +1 limp" is for someone who is not there, and is left out.' in odds.notes
     assert pairs_in(patrol.play("way in")) == {("Vex", "Guard 1")}

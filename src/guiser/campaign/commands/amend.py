@@ -13,7 +13,7 @@ from guiser.campaign.declarations import Arg, Order, command, query
 from guiser.campaign.declarations.arguments import ObserverMods, Preview
 from guiser.campaign.declarations.catalogue import word_for
 from guiser.campaign.disclosure.outbox import retell
-from guiser.campaign.history.edits import Edit, editable, edited
+from guiser.campaign.history.edits import Edit, editable, edited, refuse_unused
 from guiser.campaign.history.log import as_text, hand_out, order_of
 from guiser.campaign.history.old_entries import make_amendable, order_for
 from guiser.campaign.history.replay import Replay, flips, refusing_name_clashes
@@ -278,6 +278,7 @@ class Amend(Order[Amended], frozen=True, kw_only=True):
         if isinstance(order, Play) and isinstance(report, Met):
             order, edit = redressed(state.at(row.number - 1), order, report.dressed, edit)
         order, changes = edited(state, order, edit, row.number)
+        refuse_unused(state.at(row.number), order, edit)
         inputs = json.decode(row.inputs) | _as_typed(state, changes)
         if self.as_one is not None:
             who_rolls = self._who_rolls(state, order)

@@ -9,6 +9,7 @@ from guiser.campaign.commands.clock import advance
 from guiser.campaign.declarations import Arg, Rolling, command
 from guiser.campaign.declarations.arguments import Artist, Dice, DonMods, NewWearer, Under, Using, Without, game
 from guiser.campaign.disclosure import notices
+from guiser.campaign.disclosure.heard import as_heard, planned_face
 from guiser.campaign.forecast.wearers import taken_as_they_are
 from guiser.campaign.history.log import read_order
 from guiser.campaign.meeting.prep import (
@@ -24,7 +25,7 @@ from guiser.campaign.meeting.totals import with_totals
 from guiser.campaign.model.cast import Character
 from guiser.campaign.model.impostors import Replacement
 from guiser.campaign.model.layers import Layer, ended_by, new_layer, replaced_by
-from guiser.campaign.model.modifiers import held_by, with_ids, with_names, without_mods
+from guiser.campaign.model.modifiers import held_by, still_there, with_ids, with_names, without_mods
 from guiser.campaign.model.newcomers import find_wearers
 from guiser.campaign.model.personas import Face
 from guiser.campaign.model.rulebooks import Game
@@ -37,7 +38,7 @@ from guiser.errors import BadDice, NeedDice, Refusal, blame
 from guiser.gametime import duration
 from guiser.rules import STRANGER, Attempt, Donning
 from guiser.rules.illusions import method_of
-from guiser.text import fold, listed, quote
+from guiser.text import listed, quote
 
 
 @command(
@@ -82,7 +83,7 @@ def don(
     """
     state.use_dice(dice)
     notes = tuple(state.find.near_miss(persona))
-    face = state.find.face_if_named(persona, plan)
+    face = planned_face(state, plan, persona)
     game = state.books.get(system)
     wearers = find_wearers(state, wearer, system)
     party = state.cast.each_of(wearers)
@@ -125,6 +126,10 @@ class Don(Rolling[Donned], frozen=True, kw_only=True):
 
     def involved(self) -> tuple[int, ...]:
         return (*self.wearers, self.artist) if self.artist else self.wearers
+
+    def with_those_left(self, state: State) -> Self:
+        wearers, mods = still_there(state, self.wearers, self.mods)
+        return replace(self, wearers=wearers, mods=mods)
 
     def arguments(self, state: State) -> dict[str, Any]:
         return (
@@ -242,7 +247,7 @@ class Don(Rolling[Donned], frozen=True, kw_only=True):
         worn = state.layers.exposed(wearer.id)
         before = replaced_by(game, worn, prep)
         illusion = ended_by(game, worn, prep, under=self.under)
-        face = self.face and _as_the_table_knows_it(state, _if_they_exist(state, self.face), wearer)
+        face = self.face and as_heard(state, _if_they_exist(state, self.face), wearer.id)
         called = face.called if face else STRANGER
         now = state.clock.now
         first_roll = len(state.cup.rolls)
@@ -307,19 +312,6 @@ def _if_they_exist(state: State, face: Face) -> Face:
     if face.namesake is None or state.cast.peek(face.namesake) or state.cast.was_removed(face.namesake):
         return face
     return face._replace(namesake=None)
-
-
-def _as_the_table_knows_it(state: State, face: Face, wearer: Character) -> Face:
-    """A persona's own rename was announced, perhaps after this roll was offered. That of whom it copies was not."""
-    name = state.wardrobe.announced(face.persona) or state.layers.last_called([wearer.id], face.persona)
-    if name is None and face.namesake:
-        played = state.players.of_each().keys() & state.personas.wearers(face.persona)
-        name = state.layers.last_called(played, face.persona)
-    if name is None or fold(name) == fold(face.called):
-        return face
-    # A player who asked for the new name must not learn from the old one that they are the same.
-    asked_for = any(fold(asked.persona) == fold(face.called) for asked in state.asks.peek(wearer.id))
-    return face if asked_for else face._replace(called=name)
 
 
 def _roll(state: State, game: Game, attempt: Attempt[Any], wearer: Character, artist: Character) -> Donning[Any]:

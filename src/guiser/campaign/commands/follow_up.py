@@ -1,7 +1,7 @@
 """Acting the part: a lie, or another skill, under cover of a disguise."""
 
 from collections.abc import Collection
-from typing import Annotated, Any, ClassVar
+from typing import Annotated, Any, ClassVar, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,7 +16,7 @@ from guiser.campaign.meeting.walk import named_pair
 from guiser.campaign.model.beliefs import subject
 from guiser.campaign.model.cast import Character
 from guiser.campaign.model.layers import Layer
-from guiser.campaign.model.modifiers import with_ids, with_names
+from guiser.campaign.model.modifiers import still_there, with_ids, with_names
 from guiser.campaign.model.newcomers import find_observer, find_wearers
 from guiser.campaign.model.state import State
 from guiser.campaign.remarks import WHO, Remark
@@ -113,6 +113,12 @@ class FollowUp(Rolling[FollowedUp], frozen=True, kw_only=True):
 
     def in_person(self) -> Collection[int]:
         return frozenset(self.involved()).difference(self.stood_in)
+
+    def with_those_left(self, state: State) -> Self:
+        state = state.as_met(self.in_person())
+        wearers, mods = still_there(state, self.wearers, self.mods)
+        _, observer_mods = still_there(state, self.before(), self.observer_mods)
+        return replace(self, wearers=wearers, mods=mods, observer_mods=observer_mods)
 
     def arguments(self, state: State) -> dict[str, Any]:
         return super().arguments(state) | {

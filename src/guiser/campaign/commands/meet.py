@@ -30,11 +30,12 @@ from guiser.campaign.declarations.arguments import (
     Without,
     game,
 )
+from guiser.campaign.disclosure.heard import planned_face
 from guiser.campaign.meeting import party
 from guiser.campaign.meeting.circumstances import refuse_shared_payment, unused
 from guiser.campaign.meeting.dressing import Dressing, find_dressing, whose_persona, with_using
 from guiser.campaign.meeting.headline import verdict_line
-from guiser.campaign.meeting.lineup import Lineup, find_meeting, prepare
+from guiser.campaign.meeting.lineup import Lineup, find_meeting, prepare, with_those_left
 from guiser.campaign.meeting.pairings import Pairing
 from guiser.campaign.meeting.prep import Faces
 from guiser.campaign.meeting.push import open_push
@@ -42,7 +43,7 @@ from guiser.campaign.meeting.recognition import wanted, warnings
 from guiser.campaign.meeting.reminders import passed_over, reminders, rolled_afresh, simply_present, standing_in
 from guiser.campaign.meeting.walk import Placing, Walk
 from guiser.campaign.model.meetings import Meeting
-from guiser.campaign.model.modifiers import held_by, holder_of, plain, refuse_absent, with_names
+from guiser.campaign.model.modifiers import held_by, holder_of, plain, refuse_absent, still_there, with_names
 from guiser.campaign.model.newcomers import find_observers, find_wearers
 from guiser.campaign.model.plans import Place
 from guiser.campaign.model.state import State
@@ -107,7 +108,7 @@ def meet(
     wearers = find_wearers(state, wearer, system)
     notes = _near_misses(state, wearers, persona)
     place = state.plans.holding(place)
-    face_of = partial(state.find.face_if_named, plan=place[0] if place else None)
+    face_of = partial(planned_face, state, place[0] if place else None)
     # Before any new observer is made up, so that whoever goes as a Guard is not the double of the Guard they meet.
     dressing = find_dressing(
         state, wearers, persona, face_of, prep=prep, without=without, artists=artists, system=system
@@ -176,6 +177,12 @@ class Meet(Rolling[Met], frozen=True, kw_only=True):
 
     def in_person(self) -> Collection[int]:
         return self.meeting.in_person
+
+    def with_those_left(self, state: State) -> Self:
+        dressing = self.dressing
+        if dressing:
+            dressing = replace(dressing, prep=still_there(state, self.meeting.wearers, dressing.prep)[1])
+        return replace(self, meeting=with_those_left(state, self.meeting), dressing=dressing)
 
     def editable(self) -> dict[str, Any]:
         own = {"mods": self.meeting.mods, "observer_mods": self.meeting.observer_mods}

@@ -78,7 +78,7 @@ class _ForARoll(Order[Report], frozen=True, kw_only=True):
         return "open roll" if self.caller else "blind roll"
 
     def as_of(self, state: State) -> Rolling[Report]:
-        return self.roll.as_of(state)
+        return self.roll.with_those_left(state).as_of(state)
 
     def editable(self) -> dict[str, Any]:
         return self.roll.editable()
@@ -119,7 +119,7 @@ def press(state: State, player: str, number: int, dice: str | None = None) -> "P
     caller = offering.caller
     total = dice or ""
     state.cup.call = caller.calls(total, roll.stand_ins(state)) if caller else None
-    blocked = bool(_obstacle(state, roll.apply))
+    blocked = bool(_obstacle(state, roll.with_those_left(state).apply))
     return Press(player=presser, number=number, roll=roll, caller=caller, total=total, blocked=blocked)
 
 
@@ -181,22 +181,22 @@ class Press(_ForARoll, frozen=True, kw_only=True):
             raise Refusal(f"{name} has not been offered that roll.")
         state.offers.put(self.player, self.number, None)
         notices.rolled(state, self.player, self.number, self.total)
+        roll = self.roll.with_those_left(state)
         if self.caller and self.blocked:  # otherwise the total is among the entry's dice, where it can be amended
-            state.cup.call = self.caller.calls(self.total, self.roll.stand_ins(state))
-        obstacle = _obstacle(state, self.roll.apply) if self.blocked else None
+            state.cup.call = self.caller.calls(self.total, roll.stand_ins(state))
+        obstacle = _obstacle(state, roll.apply) if self.blocked else None
         if obstacle:
-            return self._thwarted(state, obstacle)
-        report = self.roll.apply(state)
+            return self._thwarted(state, roll, obstacle)
+        report = roll.apply(state)
         report.notes.append(f"This was {name}'s {self.kind}.")
         if self.total and all(roll.word != self.total for roll in state.cup.rolls):
             report.notes.append(f"Their total of {in_words(self.total)} was not used.")
         return report
 
-    def _thwarted(self, state: State, obstacle: str) -> Report:
+    def _thwarted(self, state: State, roll: Roll, obstacle: str) -> Report:
         """A meeting's wearers dress all the same, or their players would learn that nobody was there to meet."""
         did = f"gave a total of {in_words(self.total)}" if self.total else "pressed"
         opening = f"{state.names.of(self.player)} {did}"
-        roll = self.roll
         notes = [obstacle]
         if isinstance(roll, Meet) and not _obstacle(state, lambda trial: roll.dress(trial, [])):
             dressed = roll.dress(state, notes)

@@ -12,6 +12,7 @@ from guiser.campaign.commands.meet import Meet
 from guiser.campaign.commands.plans import Revision, at_revision
 from guiser.campaign.declarations import Arg, Order, command
 from guiser.campaign.declarations.arguments import Dice, PlanName
+from guiser.campaign.disclosure.heard import planned_face
 from guiser.campaign.history.edits import Edit
 from guiser.campaign.meeting.circumstances import misses_a_face
 from guiser.campaign.meeting.pairings import no_disguise
@@ -20,7 +21,7 @@ from guiser.campaign.model.cast import Character
 from guiser.campaign.model.modifiers import holds, plain, refuse_absent, taken_from, with_mods
 from guiser.campaign.model.plans import Played, ScriptDisguise, ScriptScene, Slot, lost_in
 from guiser.campaign.model.state import State
-from guiser.campaign.plans.outline import departures, is_among, outline_of, without_the_departed
+from guiser.campaign.plans.outline import departures, is_among, outline_of
 from guiser.campaign.plans.scenes import read_scene, worn_once_dressed
 from guiser.campaign.plans.scripts import current
 from guiser.campaign.plans.written import find_scene, refuse_places
@@ -63,7 +64,7 @@ def play(
     script = current(state, plan)
     outline = outline_of(state, script, state.plans.progress(plan), only=title and chosen.key)
     ready = read_scene(state, outline.scenes[0], worn_once_dressed(state, outline))
-    dons = tuple(_don(state, plan, disguise) for disguise in script.party)
+    dons = tuple(_don(state, plan, disguise).with_those_left(state) for disguise in script.party)
     return Play(
         plan=plan, title=outline.scenes[0].title, dons=dons, seconds=ready.wait, scene=chosen, by_title=bool(title)
     )
@@ -74,7 +75,7 @@ def _don(state: State, plan: int, disguise: ScriptDisguise) -> Don:
     return Don(
         wearers=(disguise.wearer,),
         system=state.books.get(disguise.system).info.id,
-        face=state.find.face_if_named(disguise.persona, plan),
+        face=planned_face(state, plan, disguise.persona),
         artist=disguise.by,
         mods=disguise.prep,
     )
@@ -120,9 +121,8 @@ class Play(Order[Met], frozen=True, kw_only=True):
         return replace(self, scene=replace(self.scene, **changes))
 
     def as_of(self, state: State) -> Meet:
-        scene = without_the_departed(state, self.scene, state.cast.whoever)
         party = tuple(wearer for don in self.dons for wearer in don.wearers)
-        return Meet(meeting=replace(scene, wearers=scene.wearers or party))
+        return Meet(meeting=replace(self.scene, wearers=self.scene.wearers or party)).with_those_left(state)
 
     def apply(self, state: State) -> Met:
         _claim(state, self.plan, None if self.by_title else self.scene.key, self.title)

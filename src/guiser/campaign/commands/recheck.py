@@ -9,6 +9,7 @@ from guiser.campaign.declarations import Arg, Order, command
 from guiser.campaign.declarations.arguments import Dice, game
 from guiser.campaign.history.log import order_of
 from guiser.campaign.history.old_entries import order_for, persona_of
+from guiser.campaign.meeting.lineup import with_those_left
 from guiser.campaign.model.beliefs import Subject
 from guiser.campaign.model.meetings import Meeting
 from guiser.campaign.model.modifiers import among, taken_from, with_mods
@@ -98,7 +99,7 @@ class Recheck(Order[Met], frozen=True, kw_only=True):
         state = state.with_groups_as_at(repeats[0].entry)
         for repeat in repeats:
             meeting = repeat._repeating(state, meeting)
-        return Meet(meeting=_without_the_removed(state, meeting)), state
+        return Meet(meeting=with_those_left(state, meeting)), state
 
     def _repeating(self, state: State, meeting: Meeting) -> Meeting:
         suspicious = meeting.suspicious | _suspicious_at(state, self.entry, meeting)
@@ -133,17 +134,6 @@ class Recheck(Order[Met], frozen=True, kw_only=True):
             if check.wearer_id in wearers and meeting.layer in (None, check.system) and not meeting.placed_as:
                 _refuse_another_persona(state, check, self.entry)
         return meet.apply(state)
-
-
-def _without_the_removed(state: State, meeting: Meeting) -> Meeting:
-    """If that would leave a side empty, it stays as it is, and the meeting says who has gone."""
-    is_there = state.as_met(meeting.in_person).cast.whoever
-    return replace(
-        meeting,
-        wearers=tuple(filter(is_there, meeting.wearers)) or meeting.wearers,
-        observers=tuple(filter(is_there, meeting.observers)) or meeting.observers,
-        lead=meeting.lead if meeting.lead and is_there(meeting.lead) else None,
-    )
 
 
 def _made(row: Row) -> Order[Report] | None:

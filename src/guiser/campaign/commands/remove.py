@@ -2,13 +2,12 @@
 
 from typing import Annotated, ClassVar
 
-from guiser.campaign.commands.meet import Meet
 from guiser.campaign.commands.offer import offers_to
 from guiser.campaign.commands.roles import hand_over
-from guiser.campaign.declarations import Arg, Order, command
+from guiser.campaign.declarations import Arg, Order, Rolling, command
 from guiser.campaign.disclosure import notices
 from guiser.campaign.model.state import State
-from guiser.campaign.reports import Done
+from guiser.campaign.reports import Done, Report
 from guiser.campaign.rumours.effects import stop_from
 from guiser.text import listed
 
@@ -52,14 +51,11 @@ class Remove(Order[Done], frozen=True, kw_only=True):
         # Withdrawing such a roll unasked would tell the player that something had happened out of their sight.
         looking = state.at(state.entry)  # the offers are no reason to refuse an undo
         state.offers.glance()
-        groups = looking.cast.groups_of_each()
-        emptied = (group for one in members for group in groups.get(one.id, ()) if not looking.cast.has_members(group))
-        gone = {self.who, *(member.id for member in members), *emptied}
         notes = [
             f"{name}'s blind roll (offer {number}) can no longer be made. Withdraw it when it suits the story."
             for player, name in state.players.seated().items()
             for number, roll in offers_to(looking, player).items()
-            if gone.intersection(roll.involved()) or (isinstance(roll, Meet) and roll.meeting.lead in gone)
+            if _has_its_people(state.at(state.entry - 1), roll) and not _has_its_people(looking, roll)
         ]
         return Done(summary=f"Removed {listed(member.name for member in members)}.", notes=[*unsent, *notes])
 
@@ -73,3 +69,8 @@ class Remove(Order[Done], frozen=True, kw_only=True):
         state.players.depart(self.who)
         notes = [f"The GM now plays {listed(character.name for character in characters)}."] if characters else []
         return Done(summary=f"Removed the player {state.names.of(self.who)}.", notes=notes)
+
+
+def _has_its_people(state: State, roll: Rolling[Report]) -> bool:
+    roll = roll.with_those_left(state)
+    return all(map(state.as_met(roll.in_person()).cast.whoever, roll.involved()))

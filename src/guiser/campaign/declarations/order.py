@@ -58,6 +58,10 @@ class Order(Struct, Generic[R], frozen=True, kw_only=True, omit_defaults=True, t
         """The roll that it comes to, if any. A repeat, a study, an offer and a plan's scene each stand for one."""
         return None
 
+    def with_those_left(self, state: State) -> Self:
+        """For one that has waited, as an offer does: without whoever has left since, or their modifiers."""
+        return self
+
     def stand_ins(self, state: State) -> dict[int, int]:
         """Each who is away, with the impostor who takes their part in its roll."""
         roll = self.as_of(state) if state.impostors.away() else None

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from guiser.campaign.declarations import Order
 from guiser.campaign.meeting.prep import is_only_prep
 from guiser.campaign.model.cast import Introduction
-from guiser.campaign.model.modifiers import holds, plain, taken_from, with_mods, with_names, without_mods
+from guiser.campaign.model.modifiers import holder_of, holds, plain, taken_from, with_mods, with_names, without_mods
 from guiser.campaign.model.state import State
 from guiser.campaign.reports import Report
 from guiser.errors import Refusal
@@ -104,6 +104,19 @@ def edited(state: State, order: Order[Report], edit: Edit, number: int) -> tuple
     rest = replace(edit, stats={}, without=tuple(name for name in edit.without if slug(name) not in unwanted))
     changes = rest.applied_to(then, order.editable(), sides)
     return replace(order.edited(changes), arrivals=tuple(arrivals)), changes
+
+
+def refuse_unused(then: State, order: Order[Report], edit: Edit) -> None:
+    """A roll that waited passes over the modifiers of anyone who is not there. One that is typed now is a mistake."""
+    roll = order.as_of(then)
+    used = {mod for mods in roll.editable().values() for mod in mods} if roll else set()
+    for field in ("mods", "observer_mods", "prep"):
+        for mod in getattr(edit, field):
+            if (holder := holder_of(mod)) and mod not in used:
+                name = then.names.of(holder)
+                raise Refusal(
+                    f"{name} is not on that side in #{then.entry}, and cannot be given {quote(plain(mod))}.", field
+                )
 
 
 def _sides(then: State, order: Order[Report]) -> Sides:

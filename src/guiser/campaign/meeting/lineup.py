@@ -23,7 +23,7 @@ from guiser.campaign.meeting.recognition import wanted
 from guiser.campaign.model.cast import Character
 from guiser.campaign.model.layers import Layer
 from guiser.campaign.model.meetings import Meeting
-from guiser.campaign.model.modifiers import with_ids
+from guiser.campaign.model.modifiers import still_there, with_ids
 from guiser.campaign.model.state import State
 from guiser.errors import Hint, MissingStat, Refusal, blame, with_argument
 from guiser.rules.beliefs import Again
@@ -118,6 +118,22 @@ def as_attended(state: State, meeting: AnyMeeting) -> tuple[State, AnyMeeting]:
     observers = tuple(map(there, meeting.observers))
     view = state.as_met({*meeting.in_person, *observers})
     return view, replace(meeting, observers=observers, lead=meeting.lead and there(meeting.lead))
+
+
+def with_those_left(state: State, meeting: AnyMeeting) -> AnyMeeting:
+    """A meeting that was written down earlier, as it can be held today."""
+    state = state.as_met(meeting.in_person)
+    wearers, mods = still_there(state, meeting.wearers, meeting.mods)
+    observers, observer_mods = still_there(state, meeting.observers, meeting.observer_mods)
+    return replace(
+        meeting,
+        wearers=wearers,
+        observers=observers,
+        mods=mods,
+        observer_mods=observer_mods,
+        without=tuple(filter(state.cast.whoever, meeting.without)),
+        lead=meeting.lead if meeting.lead and state.cast.whoever(meeting.lead) else None,
+    )
 
 
 def prepare(state: State, meeting: Meeting, dress: Dress | None = None, *, on_record: bool = True) -> Lineup:

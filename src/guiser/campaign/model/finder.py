@@ -204,16 +204,8 @@ class Finder:
         persona = self.persona(name)
         return Face(persona or UNHEARD_OF, self._persona_names[persona] if persona else name, self.namesake(name))
 
-    def face_if_named(self, typed: str | None, plan: int | None = None) -> Face | None:
-        """One that comes from a `plan` is `called` what that was given, since the GM is shown it by today's name."""
-        if typed is None or fold(typed) == STRANGER:
-            return None
-        face = self.face(typed)
-        for planned in self._plans.script(plan).party if plan else ():
-            is_the_same = planned.persona_id == face.persona or (face.namesake and planned.namesake == face.namesake)
-            if is_the_same and planned.persona and fold(planned.persona) != fold(face.called):
-                return face._replace(called=planned.persona)
-        return face
+    def face_if_named(self, typed: str | None) -> Face | None:
+        return None if typed is None or fold(typed) == STRANGER else self.face(typed)
 
     def near_miss(self, name: str | None) -> list[str]:
         """A note if this persona is new, but looks like a slip for a name already in use."""

@@ -101,12 +101,21 @@ def among(state: State, kept: Iterable[str], present: Iterable[Character]) -> tu
     return tuple(mod for mod in kept if holders[mod] not in absent)
 
 
+def still_there(state: State, side: tuple[int, ...], kept: Iterable[str]) -> tuple[tuple[int, ...], tuple[str, ...]]:
+    """A side that an offer, a plan or a past meeting named, and its modifiers, without whoever has left it since.
+
+    If they all have, it stays as it was named, so that the roll is refused and says who has gone.
+    """
+    members = {who: state.cast.whoever(who) for who in side}
+    left = tuple(who for who in side if members[who])
+    return left or side, among(state, kept, (member for who in left for member in members[who]))
+
+
 def refuse_absent(state: State, kept: Sequence[str], present: Sequence[Character], role: str, field: str) -> None:
-    """Someone who was removed after a plan or an offer named them simply takes their modifiers with them."""
     here = among(state, kept, present)
     for mod in kept:
         holder = holder_of(mod)
-        if holder and mod not in here and not state.cast.was_removed(holder):
+        if holder and mod not in here:
             name = state.names.of(holder)
             choices = listed((character.name for character in present), "or")
             raise Refusal(f"{name} is no {role} here, and cannot be given {quote(plain(mod))}. Name {choices}.", field)

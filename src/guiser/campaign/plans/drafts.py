@@ -6,6 +6,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from guiser import limits
+from guiser.campaign.disclosure.heard import planned_face
 from guiser.campaign.model.modifiers import held_by, holder_of, split_name
 from guiser.campaign.model.plans import Script, ScriptDisguise, ScriptScene
 from guiser.campaign.model.state import State
@@ -50,7 +51,7 @@ def _disguise_to_keep(state: State, number: int, disguise: ScriptDisguise, plan:
     with in_party(number, "system"):
         system = disguise.system and state.books.get(disguise.system).info.id
     with in_party(number, "persona"):
-        face = state.find.face_if_named(disguise.persona, plan)
+        face = planned_face(state, plan, disguise.persona)
     if face is None:
         return replace(disguise, system=system, persona=None, persona_id=None, namesake=None)
     return replace(disguise, system=system, persona=face.called, persona_id=face.persona, namesake=face.namesake)

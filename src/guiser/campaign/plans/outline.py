@@ -7,18 +7,18 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from guiser import limits
-from guiser.campaign.meeting.lineup import as_attended, refuse_crowd, squads_at
-from guiser.campaign.meeting.prep import refuse_misgiven
+from guiser.campaign.meeting.circumstances import refuse_shared_payment
+from guiser.campaign.meeting.lineup import as_attended, refuse_crowd, squads_at, with_those_left
 from guiser.campaign.model.cast import Character
 from guiser.campaign.model.layers import Layer
 from guiser.campaign.model.meetings import Members
-from guiser.campaign.model.modifiers import Handout, among
+from guiser.campaign.model.modifiers import Handout, with_names
 from guiser.campaign.model.personas import Face, is_named
 from guiser.campaign.model.plans import Progress, Script, ScriptScene, Slot, lost_in
 from guiser.campaign.model.state import State
 from guiser.campaign.plans.written import in_party, in_scene, title
 from guiser.errors import Refusal, blame
-from guiser.text import clean_name, listed
+from guiser.text import clean_name, listed, quote
 
 LARGE = 20_000  # checks
 
@@ -134,7 +134,8 @@ def outline_of(
         if scene.key == only if only else scene.key not in progress:
             to_play = _to_play(state, number, scene, script.wearers, whoever)
             outline.scenes.append(to_play)
-            outline.notes += [f"{to_play.title}: {note}" for note in departures(state, scene, whoever)]
+            notes = [*departures(state, scene, whoever), *_left_out(state, scene, to_play.script)]
+            outline.notes += [f"{to_play.title}: {note}" for note in notes]
     if not any(scene.observers for scene in script.scenes):
         raise Refusal("Nobody is met. Give a scene some observers.", "scene")
     _refuse_size(outline)
@@ -153,12 +154,12 @@ def _to_play(state: State, number: int, scene: ScriptScene, party: tuple[int, ..
         called = clean_name(title(number, scene), "scene's name")
     with in_scene(number, scene, "system"):
         state.books.get(scene.system)
-    view, meeting = as_attended(state, replace(scene, wearers=scene.wearers or party))
+    view, meeting = as_attended(state, with_those_left(state, replace(scene, wearers=scene.wearers or party)))
+    scene = replace(meeting, wearers=scene.wearers and meeting.wearers)
     if view is not state:
-        state, whoever, scene = view, view.cast.whoever, replace(meeting, wearers=scene.wearers)
+        state, whoever = view, view.cast.whoever
     with in_scene(number, scene, "wearers"):
         going = state.cast.each_of(meeting.wearers)
-    scene = without_the_departed(state, scene, whoever)
     with in_scene(number, scene, "lead" if scene.lead else "is" if scene.placed_as else "crowd"):
         squads = squads_at(state, scene, going, scene.squads(whoever))
     present = [observer for squad in squads for observer in squad]
@@ -167,23 +168,17 @@ def _to_play(state: State, number: int, scene: ScriptScene, party: tuple[int, ..
     return SceneToPlay(number, called, scene, going, squads, present, meeting.in_person)
 
 
-def without_the_departed(state: State, scene: ScriptScene, whoever: Members) -> ScriptScene:
-    """Those who have been removed since the plan was written are not met, and take their own modifiers with them."""
-    if all(map(whoever, (*scene.observers, *scene.without))):
-        return scene
-    return replace(
-        scene,
-        observers=tuple(filter(whoever, scene.observers)),
-        without=tuple(filter(whoever, scene.without)),
-        observer_mods=among(state, scene.observer_mods, [one for who in scene.observers for one in whoever(who)]),
-    )
-
-
 def departures(state: State, scene: ScriptScene, whoever: Members) -> list[str]:
     """A note, if the scene names anyone who has since been removed."""
-    gone = [state.names.of(who) for who in scene.observers if not whoever(who)]
+    gone = [state.names.of(who) for who in scene.named if not whoever(who)]
     verb = "is" if len(gone) == 1 else "are"
     return [f"{listed(gone, most=20)} {verb} no longer in the cast, and {verb} not met."] if gone else []
+
+
+def _left_out(state: State, written: ScriptScene, today: ScriptScene) -> list[str]:
+    used = {*today.mods, *today.observer_mods}
+    unused = with_names(state, (mod for mod in (*written.mods, *written.observer_mods) if mod not in used))
+    return [f"{quote(mod)} is for someone who is not there, and is left out." for mod in unused]
 
 
 def _is_worn(state: State, disguise: PlannedDisguise) -> bool:
@@ -211,7 +206,7 @@ def _party(state: State, script: Script, *, at_top: bool) -> tuple[PlannedDisgui
         with in_party(number, "wearer"):
             wearers = _still_there(state, table.wearer)
         with in_party(number, "prep"):
-            refuse_misgiven(state, state.books.get(system), table.prep, wearers)
+            refuse_shared_payment(state, state.books.get(system), table.prep, wearers)
             prep = Handout(state, table.prep)
         with in_party(number, "wearer"):
             for wearer in wearers:

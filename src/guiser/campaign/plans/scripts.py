@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from guiser import limits
 from guiser.campaign.meeting.lineup import find_persona
-from guiser.campaign.model.modifiers import among, refuse_absent, with_ids, with_names
+from guiser.campaign.model.modifiers import among, holder_of, refuse_absent, with_ids, with_names
 from guiser.campaign.model.newcomers import find_observer
 from guiser.campaign.model.plans import Script, ScriptDisguise, ScriptScene
 from guiser.campaign.model.state import State
@@ -31,7 +31,22 @@ def resolve(state: State, written: Plan, *, places: bool = False) -> Script:
     party = tuple(disguise for number, table in tables.items() for disguise in resolve_disguise(state, number, table))
     find = cache(partial(find_observer, state))  # a long plan names the same people many times
     scenes = tuple(_resolve_scene(state, number, scene, find) for number, scene in enumerate(written.scenes, 1))
-    return Script(party, scenes)
+    script = Script(party, scenes)
+    for number, scene in enumerate(scenes, 1) if party else ():
+        _refuse_misgiven(state, number, replace(scene, wearers=scene.wearers or script.wearers))
+    return script
+
+
+def _refuse_misgiven(state: State, number: int, scene: ScriptScene) -> None:
+    """Only as it is written. Once it is saved, whoever leaves a scene takes their modifiers with them."""
+    if not any(map(holder_of, (*scene.mods, *scene.observer_mods))):
+        return
+    state = state.as_met(scene.in_person)
+    present = [observer for squad in scene.squads(state.cast.whoever) for observer in squad]
+    with in_scene(number, scene, "observer-mods"):
+        refuse_absent(state, scene.observer_mods, present, "observer", "observer_mods")
+    with in_scene(number, scene, "mods"):
+        refuse_absent(state, scene.mods, state.cast.each_of(scene.wearers), "wearer", "mods")
 
 
 def _tables(written: Plan) -> dict[int | None, PlanDisguise]:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from guiser import limits
 from guiser.campaign.commands.meet import Meet
 from guiser.campaign.declarations import query
+from guiser.campaign.disclosure.heard import heard_name
 from guiser.campaign.history.log import is_a, order_of
 from guiser.campaign.model.newcomers import COUNT, NEW
 from guiser.campaign.model.state import State
@@ -128,12 +129,9 @@ def _renamed(state: State, then: State | None, typed: str) -> tuple[int | None, 
 
 
 def _with_todays_face(state: State, then: State | None, wearer: Present) -> Present:
-    """A character's new name may be a secret. So a copy follows only if `don` has the old one to tell instead."""
+    """A character's new name may be a secret. So a copy follows only if the table has heard the old one."""
     persona, name = _renamed(state, then, wearer.persona)
-    if not persona:
-        return wearer
-    is_remembered = not {wearer.who, *state.players.of_each()}.isdisjoint(state.personas.wearers(persona))
-    return replace(wearer, persona=name) if is_remembered or state.wardrobe.announced(persona) else wearer
+    return replace(wearer, persona=name) if persona and heard_name(state, persona, wearer.who) else wearer
 
 
 def _to_keep(state: State, side: tuple[Present, ...], was: tuple[Present, ...], kept: SceneInHand) -> Iterator[Present]:
