@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from guiser import Refusal
-from guiser.conformance import secrecy
+from guiser.conformance import twins
 from guiser.conformance.table import table
 
 
@@ -170,11 +170,11 @@ def test_a_players_wish_does_not_take_the_gms_undo(inn):
     assert inn.undo().target == slip
 
 
-@pytest.mark.parametrize("fate", range(len(secrecy.FATES)))
+@pytest.mark.parametrize("fate", range(len(twins.FATES)))
 def test_a_decoy_is_a_real_roll_to_the_player(tmp_path, monkeypatch, fate):
-    monkeypatch.setattr(secrecy, "FATES", [secrecy.FATES[fate]] * 4)
+    monkeypatch.setattr(twins, "FATES", [twins.FATES[fate]] * 4)
     real, decoy = (table("pf1e", tmp_path / f"{name}.guiser", Random(name)) for name in "ab")
-    secrecy.real_and_decoy(real, decoy, "pf1e", Random(fate))
+    twins.real_and_decoy(real, decoy, "pf1e", Random(fate))
     assert real.view("Sam") == decoy.view("Sam")
     assert any(entry.inputs.get("open") for entry in decoy.log())
 

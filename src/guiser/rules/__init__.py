@@ -4,7 +4,7 @@ from guiser.rules.beliefs import Belief
 from guiser.rules.check import Check, Judge, Result, Side, Stance, Verdict
 from guiser.rules.info import Info, Role, read_info
 from guiser.rules.modifiers import PUSHED, Happening, Mod, Mods, Term, mark, named, stack, total
-from guiser.rules.sides import Rolled, advantage, fixed, roll_side, rolling, traits, used, without_a_roll
+from guiser.rules.sides import Rolled, advantage, fixed, roll_side, rolled_later, rolling, traits, used, without_a_roll
 from guiser.rules.system import (
     STRANGER,
     Account,
@@ -52,6 +52,7 @@ __all__ = [
     "named",
     "read_info",
     "roll_side",
+    "rolled_later",
     "rolling",
     "stack",
     "total",

@@ -1,7 +1,7 @@
 """The `System` that a game's file becomes: its checks are formulas, and its judge is a list of outcomes."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from math import ceil
 from typing import Any, ClassVar, Literal
 
@@ -12,12 +12,22 @@ from guiser.dice import NO_DIE, Dice, Fall
 from guiser.errors import Refusal
 from guiser.rules.beliefs import BELIEFS, Belief
 from guiser.rules.check import Check, Judge, Result, Side, Stance, Verdict
-from guiser.rules.encounter import NO_ROLL, with_stand_ins
+from guiser.rules.encounter import NO_ROLL
 from guiser.rules.formulas.side import NOTHING_ADDED, Bringing, Formula, Luck, side_of
 from guiser.rules.formulas.tree import MODS, OBSERVER, WEARER, Has, Name, Node, drift, resolve, sign_of, slope, walk
 from guiser.rules.info import Role, Setting
 from guiser.rules.modifiers import Mod, Mods, Term, named, stack, total
-from guiser.rules.sides import advantage, bonus_dice, fixed, low_faces, roll_side, traits, used, without_a_roll
+from guiser.rules.sides import (
+    advantage,
+    bonus_dice,
+    fixed,
+    low_faces,
+    roll_side,
+    rolled_later,
+    traits,
+    used,
+    without_a_roll,
+)
 from guiser.rules.system import ASIDE, Account, Attempt, Condition, Details, Donning, Lie, Scene, Sheet, System
 from guiser.text import count, listed, quote
 
@@ -126,9 +136,9 @@ class FileGame(System[Recorded]):
             raise Refusal(f"{attempt.artist.name} needs the tag {listed(self.info.tags, 'or')} for that. Give them it.")
         rule = self._rule(attempt.prep)
         if rule.rolled != "once":
-            side, [lacks] = with_stand_ins(lambda who: self._side(rule, "wearer", who, attempt.prep), attempt.wearer)
-            summary = "nothing is rolled" if rule.rolled == "never" else "nothing is rolled until someone looks"
-            return Donning(Recorded(), summary, terms=stack(attempt.prep) if lacks else side.terms, by_artist=False)
+            prep = attempt.prep
+            done = rolled_later(Recorded(), prep, lambda: self._side(rule, "wearer", attempt.wearer, prep).terms)
+            return replace(done, summary="nothing is rolled") if rule.rolled == "never" else done
         side = self._side(rule, "wearer", attempt.artist, attempt.prep)
         rolled = roll_side(dice, side, attempt.artist.name)
         state = Recorded(rolled.total, _facts_in(rolled.natural, rule.facts))
@@ -295,17 +305,17 @@ class FileGame(System[Recorded]):
         has = frozenset([*who.tags, *(mod.name for mod in standing + mods)])
         terms = stack(self._added(mods))
         numbers = self._numbers(standing + mods)
-        given = formula.given_by_the_gm(self._the_gms)
-        return Bringing(who, numbers, swaps, has, stack(standing), terms, bonus_dice(mods), luck, given)
+        return Bringing(who, numbers, swaps, has, stack(standing), terms, bonus_dice(mods), luck, self._given(formula))
 
     @cached_property
-    def _the_gms(self) -> set[str]:
-        """The names in a formula that owe nothing to a character."""
-        return self._keys | {modifier.name for modifier in self.all_modifiers}
+    def _given(self) -> Callable[[Formula], list[tuple[int, Node]]]:
+        """The summands of a formula that owe nothing to a character."""
+        names = self._keys | {modifier.name for modifier in self.all_modifiers}
+        return cache(lambda formula: formula.given_by_the_gm(names))
 
     def _after_the_roll(self, formula: Formula, prep: Mods, mods: Mods) -> Iterator[Mod]:
         """A meeting's modifiers against a recorded roll. One that the formula names is worth what it adds there."""
-        given = formula.given_by_the_gm(self._the_gms)
+        given = self._given(formula)
         only_added = {leaf.name for _, part in given for leaf in walk(part) if isinstance(leaf, Name | Has)}
 
         def added_with(mods: Mods) -> int:

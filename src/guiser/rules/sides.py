@@ -1,16 +1,17 @@
 """What real characters bring to a roll, in any game: traits, another skill, bonus dice and a called total."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from guiser.dice import NO_DIE, Adding, Bonus, Called, Callout, Dice, Die, Fall, Tally
+from guiser.errors import MissingStat
 from guiser.rules.check import Side
 from guiser.rules.info import Role
 from guiser.rules.modifiers import USING, Mod, Mods, Term, named, stack, total
-from guiser.rules.system import Sheet, System
+from guiser.rules.system import Donning, Sheet, State, System
 
 ON = "-on-"  # in a tag that holds for one skill, such as advantage-on-insight
 PASSIVE = "passive-"  # before a skill, in the name of the stat that is its passive score
@@ -103,6 +104,15 @@ def without_a_roll(game: System[Any], mods: Mods) -> Mods:
     """The modifiers of a side that does not roll. Any that only a roll can take says so, and is worth nothing."""
     needy = {modifier.name for modifier in game.all_modifiers if modifier.one_roll or modifier.keep or modifier.floor}
     return tuple(Mod(f"{mod.label} is only for a roll", 0) if mod.name in needy else mod for mod in mods)
+
+
+def rolled_later(state: State, prep: Mods, terms: Callable[[], Iterable[Term]]) -> Donning[State]:
+    """A disguise that rolls nothing as it goes on. A stat that its `terms` lack is not needed until someone looks."""
+    try:
+        shown = tuple(terms())
+    except MissingStat:
+        shown = stack(prep)
+    return Donning(state, "nothing is rolled until someone looks", terms=shown, by_artist=False)
 
 
 def roll_side(dice: Dice, side: Side, who: str) -> Rolled:

@@ -34,7 +34,7 @@ from guiser.rules.system import Sheet
 NOTHING_ADDED = Term("added", 0)  # a working starts with a number
 
 
-class Formula(Struct, frozen=True, dict=True):
+class Formula(Struct, frozen=True, dict=True, cache_hash=True):
     tree: Node  # with `mods` at the end, if it was written with none
     facts: tuple[Node, ...] = ()
 

@@ -1,7 +1,6 @@
 """Call of Cthulhu: one Disguise roll a meeting, at the difficulty that each observer's skill sets."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from functools import cache
 
 from msgspec import Struct
@@ -29,6 +28,7 @@ from guiser.rules import (
     Verdict,
     named,
     read_info,
+    rolled_later,
     stack,
     traits,
     used,
@@ -98,10 +98,8 @@ class CallOfCthulhu(System[Costume]):
     readers = f"{__name__}.readers"
 
     def don(self, dice: Dice, attempt: Attempt[Costume]) -> Donning[Costume]:
-        terms = stack(attempt.prep)
-        with suppress(MissingStat):  # it is not needed until someone looks
-            terms = self.present(Costume(), attempt.wearer, Scene(attempt.prep)).terms
-        return Donning(Costume(), "nothing is rolled until someone looks", terms=terms, by_artist=False)
+        prep = attempt.prep
+        return rolled_later(Costume(), prep, lambda: self.present(Costume(), attempt.wearer, Scene(prep)).terms)
 
     def present(self, state: Costume, wearer: Sheet, scene: Scene) -> Side:
         mods = scene.prep + scene.mods

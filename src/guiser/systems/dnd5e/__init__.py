@@ -1,12 +1,9 @@
 """Fifth edition: Deception against Insight, or an illusion against study and touch."""
 
-from contextlib import suppress
-
 from msgspec import Struct
 from msgspec.structs import replace
 
 from guiser.dice import NO_DIE, Dice
-from guiser.errors import MissingStat
 from guiser.gametime import HOUR
 from guiser.rules import (
     Account,
@@ -32,6 +29,7 @@ from guiser.rules import (
     named,
     read_info,
     roll_side,
+    rolled_later,
     rolling,
     stack,
     total,
@@ -110,11 +108,8 @@ class FifthEdition(System[Recorded]):
             summary = "a changed shape, which only truesight, study or suspicion can find"
             return Donning(Recorded(shaped=True), summary, details={"total": None}, by_artist=False)
         if EACH in prep:
-            terms = stack(prep)
-            with suppress(MissingStat):  # it is not needed until someone looks
-                terms = self._deceiving(attempt.wearer, prep).terms
-            summary = "nothing is rolled until someone looks"
-            return Donning(Recorded(), summary, details={"total": None}, terms=terms, by_artist=False)
+            done = rolled_later(Recorded(), prep, lambda: self._deceiving(attempt.wearer, prep).terms)
+            return replace(done, details={"total": None})
         rolled = roll_side(dice, self._deceiving(attempt.artist, prep), f"{attempt.artist.name}'s {_skill(prep)}")
         return Donning(Recorded(rolled.total), rolled.summary, details={"total": rolled.total}, terms=rolled.terms)
 

@@ -1,13 +1,11 @@
 """Pathfinder Second Edition: Impersonate, with four degrees of success."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from guiser.dice import Dice, Fall
-from guiser.errors import MissingStat
 from guiser.gametime import HOUR, MINUTE
 from guiser.rules import (
     Account,
@@ -32,6 +30,7 @@ from guiser.rules import (
     fixed,
     named,
     read_info,
+    rolled_later,
     rolling,
     stack,
     total,
@@ -110,10 +109,9 @@ class Pathfinder2(System[Act]):
         return self.number(f"{SPELL}-hours") * HOUR if named(prep, SPELL) else None
 
     def don(self, dice: Dice, attempt: Attempt[Act]) -> Donning[Act]:
-        terms = stack(attempt.prep)
-        with suppress(MissingStat):  # it is not needed until someone looks
-            terms = (*_skill(attempt.wearer, attempt.prep), *terms)
-        return Donning(Act(), "nothing is rolled until they interact, or someone Seeks", terms=terms, by_artist=False)
+        prep = attempt.prep
+        done = rolled_later(Act(), prep, lambda: (*_skill(attempt.wearer, prep), *stack(prep)))
+        return replace(done, summary="nothing is rolled until they interact, or someone Seeks")
 
     def present(self, state: Act, wearer: Sheet, scene: Scene) -> Side:
         mods = scene.prep + scene.mods

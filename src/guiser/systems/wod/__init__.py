@@ -1,7 +1,6 @@
 """World of Darkness: every observer is a fresh contest of pools."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 
 from guiser import limits
 from guiser.dice import Dice, Die
-from guiser.errors import MissingStat, Refusal
+from guiser.errors import Refusal
 from guiser.rules import (
     Account,
     Attempt,
@@ -31,6 +30,7 @@ from guiser.rules import (
     Verdict,
     named,
     read_info,
+    rolled_later,
     stack,
     traits,
     used,
@@ -83,10 +83,8 @@ class WorldOfDarkness(System[Costume]):
     readers = f"{__name__}.readers"
 
     def don(self, dice: Dice, attempt: Attempt[Costume]) -> Donning[Costume]:
-        terms = stack(attempt.prep)
-        with suppress(MissingStat):  # it is not needed until someone looks
-            terms = (*self._traits(attempt.wearer, used(attempt.prep, *POOL)), *terms)
-        return Donning(Costume(), "nothing is rolled until someone looks", terms=terms, by_artist=False)
+        prep = attempt.prep
+        return rolled_later(Costume(), prep, lambda: (*self._traits(attempt.wearer, used(prep, *POOL)), *stack(prep)))
 
     def present(self, state: Costume, wearer: Sheet, scene: Scene) -> Side:
         return self._side(wearer, "wearer", scene.prep + scene.mods, self.familiarity(scene.knows_persona))
