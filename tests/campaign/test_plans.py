@@ -310,6 +310,13 @@ def test_each_piece_of_advice_when_taken_gives_the_odds_that_it_promised(manor, 
         manor.undo()
 
 
+def test_no_advice_leaves_a_wearer_with_only_themself_to_meet(manor):
+    scenes = [{"observers": ["Dirk", "Baron"]}, GATE]
+    advice = [piece.advice for piece in manor.plan({"wearer": "Dirk", "scene": scenes}).advice]
+    assert "keep away from Tom" in advice
+    assert "keep away from Baron" not in advice
+
+
 def test_a_spell_that_ran_out_in_a_scene_is_not_cast_again(new):
     campaign = new("dnd5e")
     campaign.add("Ann", {"spell-dc": 15})

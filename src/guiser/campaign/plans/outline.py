@@ -99,6 +99,15 @@ class Outline(Struct, dict=True):
         members = self.members(avoided)
         return any(all(one.id in members for one in scene.present) for scene in self.scenes if scene.present)
 
+    def leaves_only_wearers(self, avoided: Iterable[int]) -> bool:
+        """Whether some scene would have nobody for its wearers to meet but themselves."""
+        members = self.members(avoided)
+        for scene in self.scenes if members else ():
+            left = [one for one in scene.present if one.id not in members]
+            if 0 < len(left) < len(scene.present) and all(one in scene.going for one in left):
+                return True
+        return False
+
     def companions(self) -> list[Character]:
         """Those whom a scene names as wearers, and whom the plan does not dress."""
         return _each_once(one for scene in self.scenes for one in scene.going if one.id not in self.wearers)

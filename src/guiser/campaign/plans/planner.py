@@ -72,6 +72,8 @@ class Planner:
 
     def undetected(self, variant: Variant) -> float:
         """It costs only as much as the variant changes."""
+        if self.outline.leaves_only_wearers(variant.avoided):
+            raise Refusal("Nobody would be met.")
         journeys, _ = self._follow(variant)
         return self._lasting(journeys)[-1]
 
