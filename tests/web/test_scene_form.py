@@ -559,3 +559,12 @@ def test_someone_new_with_no_stats_outlasts_an_undo(new):
     Page(campaign).arrange()
     campaign.undo()
     assert names(campaign) == ["Mira", "Guard"]
+
+
+@pytest.mark.parametrize(("system", "typed"), [("coc7", "luck"), ("basis", "shadows=3")])
+def test_a_modifier_that_its_chip_cannot_show_stays_as_it_was_typed(system, typed, new):
+    campaign = new(system)
+    page = Page(campaign)
+    page.arrange({"party:name": "Harvey", "here:name": "Landlady", "mods,": typed})
+    page.arrange()
+    assert campaign.scene().mods == (typed,)

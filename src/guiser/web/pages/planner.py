@@ -83,7 +83,6 @@ def _cards(campaign: Campaign, saved: SavedPlan) -> str:
         systems=game_titles(games.values()),
         personas=campaign.personas(),
         once_worn=[persona for persona in campaign.wardrobe() if persona.worn_by],
-        modifiers=plan_cards.modifiers,
         blank_disguise=ScriptDisguise(),
         blank_scene=ScriptScene(),
     )

@@ -14,16 +14,15 @@ from markupsafe import Markup
 from guiser import limits, systems
 from guiser.campaign.dispatch import is_press, revives
 from guiser.campaign.meeting.recognition import warnings
-from guiser.campaign.model.rulebooks import Game
 from guiser.campaign.model.timeline import FIRST
 from guiser.campaign.reports import Amended, Changed, Entry, Met, Report, Reversed
 from guiser.gametime import duration
 from guiser.rules import STRANGER
 from guiser.rules.beliefs import BELIEFS
-from guiser.rules.info import FAMILIARITY, Modifier, Phase
-from guiser.rules.modifiers import name_of
+from guiser.rules.info import FAMILIARITY
 from guiser.text import PLAIN_LETTERS, fold, listed, searchable
 from guiser.web.forms import commands, refusals
+from guiser.web.forms.modifiers import as_chips
 from guiser.wording import cast, counters, hints, imports, odds, page, plans, players, reports, rules, rumours, status
 from guiser.wording.amendments import no_longer_holds
 from guiser.wording.checks import wanted_in_full
@@ -48,14 +47,6 @@ def _undoable(entry: Entry) -> bool:
 def _amendable(entry: Entry) -> bool:
     """One that is too old says so in its form."""
     return _undoable(entry) and not isinstance(entry.report, Amended)
-
-
-def _modifiers(games: list[Game], phase: Phase) -> dict[str, Modifier]:
-    """Where two games have one of the same name, it is described as the first has it."""
-    found: dict[str, Modifier] = {}
-    for game in games:
-        found |= {name: modifier for name, modifier in game.modifiers(phase).items() if name not in found}
-    return found
 
 
 def _options(names: Iterable[str], value: Callable[[str], str] | None = None, option: str = _OPTION) -> Markup:
@@ -91,7 +82,7 @@ templates.filters |= {
     "roll_call": roll_call,
     "flatten": chain.from_iterable,
     "zip": zip,
-    "modifiers": lambda games, phase: _modifiers(games, phase).values(),
+    "as_chips": as_chips,
     "prefixed": lambda text, prefix: prefix + text,
     "options": _options,
     "suggestions": partial(_options, option=_SUGGESTION),
@@ -102,8 +93,6 @@ templates.filters |= {
 }
 templates.tests |= {
     "contains": contains,
-    "called": lambda mod, names: name_of(mod) in names,
-    "named_in": lambda mod, games, phase: name_of(mod) in _modifiers(games, phase),
     "meeting": is_meeting,
     "taking_totals": lambda game, role="wearer": game.takes_totals(role),
     "undoable": _undoable,
