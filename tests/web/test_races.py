@@ -225,3 +225,15 @@ def test_a_double_click_runs_one_command(double_click, nun, board):
     idle(gm)
     expect(gm.locator("#dialog")).to_be_visible()
     assert commands(nun) == ["meet", "recheck", "recheck"]
+
+
+def test_undo_straight_after_meet_takes_back_that_meeting(nun, board):
+    arrange(nun, ["Ann"], ["Tom"])
+    nun.add("Cy")
+    gm = board(nun)
+    hold_answers(gm, "do/scene")
+    gm.locator("#meet").click()
+    gm.locator("[data-key=undo]").click()
+    let_go(gm)
+    idle(gm)
+    assert [entry.command for entry in nun.log() if entry.undone] == ["meet"]

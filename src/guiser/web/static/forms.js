@@ -28,9 +28,16 @@ export function sendForms(show) {
     event.preventDefault();
     const form = /** @type {HTMLFormElement} */ (event.target);
     const go = async () => send(form, new FormData(form, event.submitter));
-    const shown = form.matches("[data-each-press]") ? allShown.then(go) : go();
-    allShown = busy(allShown.then(() => shown).catch(reportError));
+    beforeUndo(form.matches("[data-each-press]") ? allShown.then(go) : go());
   });
+}
+
+/**
+ * Undo names the entry that the page shows, so it waits for a command that is on its way. So does any such form.
+ * @param {Promise<unknown>} shown done once the page shows that command's result
+ */
+export function beforeUndo(shown) {
+  allShown = busy(allShown.then(() => shown).catch(reportError));
 }
 
 /**

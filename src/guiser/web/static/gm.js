@@ -28,7 +28,7 @@ let running = Promise.resolve();
 let next;
 
 /** One request is out at a time, and one more follows if it was asked for meanwhile. */
-function refresh() {
+export function refresh() {
   next ??= running.then(() => {
     next = undefined;
     running = fetchPage().catch(reportError);

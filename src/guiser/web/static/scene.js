@@ -1,7 +1,7 @@
 // @ts-check
 // The scene in hand. Every change to its form is sent, kept, and answered with the form afresh.
 
-import { noteEdit, send } from "./forms.js";
+import { beforeUndo, noteEdit, send } from "./forms.js";
 import { toastRefusal } from "./messages.js";
 import { controlsIn, isEdited, markSaved, morph, morphRegions, parse, stateOf } from "./morph.js";
 import { busy, post, settled, timeout } from "./requests.js";
@@ -167,7 +167,9 @@ async function rollOnce(pressed) {
   if (isRolling) return;
   isRolling = true;
   const taken = takeNames();
-  await inTurn(() => roll(pressed, taken));
+  const rolled = inTurn(() => roll(pressed, taken));
+  beforeUndo(rolled);
+  await rolled;
   isRolling = false;
 }
 
