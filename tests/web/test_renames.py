@@ -1,7 +1,7 @@
 """What the GM has chosen, ticked or opened goes with whoever is renamed, and not with their old name."""
 
 import pytest
-from on_screen import cell, face, row
+from on_screen import button, cell, face, row
 from playwright.sync_api import expect
 
 from guiser.errors import Refusal
@@ -117,3 +117,16 @@ def test_a_rename_cannot_come_between_an_id_and_its_command(nun):
     nun.add("Tomas")
     with pytest.raises(Refusal, match="no longer in the campaign"):
         run_by_name(nun, fields, command)
+
+
+def test_someones_own_modifier_in_an_open_form_follows_them(nun, board):
+    number = nun.meet("Ann", "Tom", mods=["Ann: +5 wig", "shadows"], dice="90").number
+    gm = board(nun)
+    button(gm, "#latest", "Amend").click()
+    wig = gm.get_by_label("+5 wig for Ann")
+    expect(wig).to_be_checked()
+    nun.rename("Ann", "Anna")
+    wig.uncheck()
+    button(gm, "#dialog", "Amend").click()
+    expect(gm.locator("#dialog")).to_be_hidden()
+    assert nun.amendable(number)["mods"] == ("shadows",)

@@ -11,12 +11,13 @@ from guiser import Campaign
 from guiser.campaign.queries.cast import Named
 from guiser.errors import Refusal
 from guiser.web.forms.fields import Fields
+from guiser.wording.suggestions import PHASES
 
 T = TypeVar("T")
 
 # No name holds a no-break space, so nobody's name is ever taken for an id.
 _PREFIX = "id\N{NO-BREAK SPACE}"
-_ID = re.compile(_PREFIX + "([1-9][0-9]{0,14})")
+_ID = re.compile(rf"\A{_PREFIX}([1-9][0-9]{{0,14}})(?=\Z|: )")  # by itself, or as the holder of a modifier
 
 
 def held(identity: int) -> str:
@@ -41,11 +42,17 @@ class Ids:
         """In the order in which a card looks for them."""
         return self.player(self.persona(self.cast(name)))
 
+    def modifier(self, typed: str) -> str:
+        """One that is someone's own, such as `Ann: +2 wig`, holds their id."""
+        whose, colon, modifier = typed.rpartition(": ")
+        return self.cast(whose) + colon + modifier
+
     def suggested(self, kind: str | None, name: str) -> str:
         """For an argument, by what it suggests."""
         finders = {"personas": self.persona, "players": self.player, "audiences": self.audience}
         finders |= dict.fromkeys(["cast", "observers"], self.cast)
         finders |= dict.fromkeys(["cast or players", "anything"], self.anyone)
+        finders |= dict.fromkeys(PHASES, self.modifier)
         return finders.get(kind or "", str)(name)
 
 
@@ -62,17 +69,21 @@ def with_names(campaign: Campaign, fields: Fields) -> Fields:
     behind = {tuple(field.split(":", 2)[1:]): value for field, value in fields if field.startswith("id:")}
     meant = [(field, behind.get((field, value), value) if isinstance(value, str) else value) for field, value in fields]
     meant = [(field, value) for field, value in meant if not field.startswith("id:")]
-    ids = {int(match[1]) for _, value in meant if isinstance(value, str) and (match := _ID.fullmatch(value))}
+    ids = {int(match[1]) for _, value in meant if isinstance(value, str) and (match := _ID.match(value))}
     names = _names_of(campaign, ids) if ids else {}
-    return [(field, names.get(value, value) if isinstance(value, str) else value) for field, value in meant]
+
+    def named(value: str) -> str:
+        return _ID.sub(lambda match: names[int(match[1])], value)
+
+    return [(field, named(value) if isinstance(value, str) else value) for field, value in meant]
 
 
-def _names_of(campaign: Campaign, ids: set[int]) -> dict[str, str]:
+def _names_of(campaign: Campaign, ids: set[int]) -> dict[int, str]:
     named = campaign.names(list(ids))
     names = named.cast | named.personas | named.players | named.counters
     if not ids <= names.keys():
         raise Refusal("Someone whom you chose is no longer in the campaign. Choose again.")
-    return {held(identity): names[identity] for identity in ids}
+    return names
 
 
 def run_by_name(campaign: Campaign, fields: Fields, command: Callable[[Campaign, Fields], T]) -> T:
