@@ -568,3 +568,20 @@ def test_a_modifier_that_its_chip_cannot_show_stays_as_it_was_typed(system, type
     page.arrange({"party:name": "Harvey", "here:name": "Landlady", "mods,": typed})
     page.arrange()
     assert campaign.scene().mods == (typed,)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_giving_each_of_a_group_a_row_keeps_what_one_of_them_had_already(order, inn):
+    here = [Present(name="Guard 2", mods=("+3 keen",)), Present(name="gate", mods=("-1 dark",))]
+    arrange(inn, ["Vex"], here[::order])
+    page = Page(inn)
+    page.arrange({"arrange": f"split {page.keys()[1:][::order][1]}"})
+    rows = [(one.name, one.mods) for one in inn.scene().here]
+    assert rows == [("Guard 1", ("-1 dark",)), ("Guard 2", ("-1 dark", "+3 keen"))]
+
+
+def test_a_group_is_not_offered_once_all_of_it_is_here(inn):
+    arrange(inn, ["Vex"], ["Guard 1"])
+    assert "gate" in Page(inn).texts("offers chips")[1]
+    arrange(inn, ["Vex"], ["Guard 1", "Guard 2"])
+    assert "gate" not in Page(inn).texts("offers chips")[1]

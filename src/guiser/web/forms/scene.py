@@ -12,6 +12,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from guiser.campaign.model.modifiers import with_mods
 from guiser.campaign.model.rulebooks import Game
 from guiser.campaign.queries.overview import Overview
 from guiser.campaign.scene.in_hand import Present, SceneInHand
@@ -146,14 +147,15 @@ def _likely(side: Side, scene: SceneInHand, overview: Overview) -> dict[int, str
     wearers |= {wearer.wearer for wearer in overview.status.wearers}
     grouped = {member.name for member in overview.cast if member.groups}
     groups = overview.status.groups
-    present = {one.who for one in (*scene.party, *scene.here)}
+    present = {one.name for one in (*scene.party, *scene.here)}
 
     def suits(name: str) -> bool:
         if side == "party":
             return name in wearers
-        return not wearers.issuperset(groups.get(name, [name])) and name not in grouped
+        others = set(groups.get(name, [name])) - wearers - present
+        return bool(others) and name not in grouped
 
-    likely = [who for who, name in sorted(overview.named.cast.items()) if who not in present and suits(name)]
+    likely = [who for who, name in sorted(overview.named.cast.items()) if name not in present and suits(name)]
     newest = likely[:_MOST_MATCHES] if side == "party" else likely[: -_MOST_MATCHES - 1 : -1]
     return {who: overview.named.cast[who] for who in newest}
 
@@ -232,7 +234,7 @@ def changed(scene: SceneInHand, pressed: str, overview: Overview) -> SceneInHand
         case ["remove", key]:
             return _replacing(scene, key, [])
         case ["split", key] if key in by_keys(scene):
-            return _replacing(scene, key, _members(by_keys(scene)[key], overview))
+            return _split(scene, key, overview)
         case ["swap"]:
             watching = [
                 Present(one.who, one.name, one.stock, one.stats, in_person=one.in_person) for one in scene.party
@@ -243,6 +245,16 @@ def changed(scene: SceneInHand, pressed: str, overview: Overview) -> SceneInHand
             party = tuple(replace(wearer, mods=()) for wearer in scene.party)
             return SceneInHand(party, typed_dice=scene.typed_dice, entry=scene.entry)
     return scene
+
+
+def _split(scene: SceneInHand, key: str, overview: Overview) -> SceneInHand:
+    """A member who had a row already keeps its modifiers, on top of the group's."""
+    group = by_keys(scene)[key]
+    members = {one.who: one for one in _members(group, overview)}
+    own_rows = [one for one in scene.here if one.who in members and one != group]
+    members |= {one.who: replace(one, mods=with_mods(group.mods, one.mods)) for one in own_rows}
+    rest = replace(scene, here=tuple(one for one in scene.here if one not in own_rows))
+    return _replacing(rest, key, list(members.values()))
 
 
 def _as_wearers(observer: Present, overview: Overview) -> list[Present]:
