@@ -252,3 +252,30 @@ def test_a_whole_scene_with_its_odds_the_clock_and_undo_is_in_view_on_a_phone(nu
     gm.mouse.wheel(0, 2000)
     expect(gm.locator("#undo")).to_be_in_viewport(ratio=1)
     assert gm.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+def test_a_stat_that_a_stand_in_lacks_is_typed_straight_into_their_sheet(nun, board):
+    nun.add("Ghost", {"disguise": 60})
+    nun.don("Ghost", "Tom", replace=True)
+    arrange(nun, ["Ann"], ["Tom"])
+    gm = board(nun)
+    button(gm, ".outlook", "Edit Ghost").click()
+    idle(gm)
+    gm.keyboard.type("40\n")
+    expect(pair(gm, "Tom")).to_contain_text("to pass")
+    assert nun.cast("Ghost")[0].stats["int"] == 40
+
+
+@pytest.mark.parametrize("phone", [False, True])
+def test_in_a_crowd_the_focus_is_never_under_the_meet_button(phone, nun, board):
+    is_covered = """() => {
+      const {x, y, width, height} = document.activeElement.getBoundingClientRect();
+      return !document.activeElement.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    }"""
+    nun.add("Guest", {"int": 40}, count=60)
+    arrange(nun, ["Ann"], [f"Guest {number}" for number in range(1, 61)], typed_dice=True)
+    gm = board(nun, phone=phone)
+    gm.get_by_label("Guest 20's dice").focus()
+    for _ in range(30):
+        gm.keyboard.press("Tab")
+        assert not gm.evaluate(is_covered)

@@ -12,8 +12,11 @@ const FIELD = "form :is(input:not([type=hidden], [type=checkbox]), select, texta
 /** The address of what it shows, or is about to. */
 let address = "";
 
-/** @param {string} url */
-export async function openDialog(url) {
+/**
+ * @param {string} url
+ * @param {string} [wanted] the name of the field to start in
+ */
+export async function openDialog(url, wanted) {
   const shownBefore = address;
   address = url;
   dialog.dataset.opening = ""; // what is typed for it meanwhile is no shortcut
@@ -29,7 +32,8 @@ export async function openDialog(url) {
   morph(dialog, answer.html);
   showModal(dialog);
   const fields = /** @type {HTMLInputElement[]} */ ([...dialog.querySelectorAll(FIELD)]).filter((field) => !field.closest(".more"));
-  (fields.find((field) => "first" in field.dataset || isUnanswered(field)) ?? fields[0])?.focus();
+  const usual = fields.find((field) => "first" in field.dataset || isUnanswered(field)) ?? fields[0];
+  (fields.find(({ name }) => name === wanted) ?? usual)?.focus();
   previewAgain();
 }
 
@@ -130,8 +134,8 @@ addEventListener("pointerdown", ({ target }) => {
 
 addEventListener("click", ({ target }) => {
   if (!(target instanceof Element)) return;
-  const { dialog: url, close } = target.closest("button")?.dataset ?? {};
+  const { dialog: url, field, close } = target.closest("button")?.dataset ?? {};
   const outside = target === pressedOn && target.matches("#dialog, #palette");
   if (outside || close !== undefined) target.closest("dialog")?.close();
-  if (url) openDialog(url);
+  if (url) openDialog(url, field);
 });
