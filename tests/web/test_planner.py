@@ -167,6 +167,7 @@ def test_two_windows_never_overwrite_each_other_unasked(manor, screen, choice, k
     mend(mine)
     mine.get_by_role("button", name=choice).click()
     expect(mine.locator("#unsaved")).to_be_hidden()
+    saved(mine)
     expect(scene(mine, 1).get_by_label("The scene's name")).to_have_value(kept[0])
     assert titles(manor) == kept
 
@@ -247,6 +248,69 @@ def test_advice_has_a_button_that_applies_it(manor, screen):
     expect(scene(gm, 1).locator(".without").get_by_label("Guard 1")).to_be_checked()
     assert manor.plan("ledger").undetected == pytest.approx(promised.undetected)
     shows_the_odds(gm, manor)
+
+
+def test_advice_from_before_the_last_edit_is_not_applied_and_says_why(manor, screen):
+    gm = screen()
+    hold_answers(gm, "forecast")
+    scene(gm, 1).get_by_label("After a wait of").fill("2h")
+    gm.get_by_label("Apply: keep away from Guard 1").click()
+    expect(gm.locator("#toast")).to_contain_text("changed since that advice")
+    assert manor.saved_plan("ledger").script.scenes[0].without == ()
+
+
+@pytest.mark.parametrize(
+    ("field", "what", "command"),
+    [("The scene's name", "save", "edit-plan"), ("The plan's name", "rename", "rename-plan")],
+)
+def test_undo_straight_after_typing_takes_back_the_typing(manor, screen, field, what, command):
+    manor.wait("1h")
+    gm = screen()
+    box = gm.get_by_label(field).first
+    before = box.input_value()
+    hold_answers(gm, f"planner/{what}")
+    box.fill("Door")
+    gm.locator("[data-key=undo]").click()
+    let_go(gm)
+    idle(gm)
+    assert [entry.command for entry in manor.log() if entry.undone] == [command]
+    expect(box).to_have_value(before)
+
+
+def test_a_question_about_someone_new_leaves_the_caret_where_the_gm_has_put_it(manor, screen):
+    gm = screen()
+    finder = scene(gm, 2).get_by_label("Add another observer")
+    finder.fill("Porter")
+    scene(gm, 1).get_by_label("After a wait of").click()
+    expect(scene(gm, 2).locator(".lacking")).to_be_visible()
+    gm.keyboard.type("2h")
+    scene(gm, 2).get_by_role("button", name="ordinary").click()
+    expect(scene(gm, 2).get_by_role("checkbox", name="Porter")).to_be_checked()
+    expect(finder).to_be_focused()
+    saved(gm)
+    assert manor.saved_plan("ledger").script.scenes[0].wait == "2h"
+
+
+def test_a_name_is_found_by_its_start_and_is_new_if_it_is_only_inside_another(screen):
+    gm = screen()
+    scene(gm, 1).get_by_label("Add another observer").press_sequentially("cle\n")
+    expect(scene(gm, 1).get_by_role("checkbox", name="Clerk")).to_be_checked()
+    gm.keyboard.type("Aron\n")
+    expect(scene(gm, 1).locator(".lacking")).to_contain_text("Aron's int")
+    expect(scene(gm, 1).get_by_role("checkbox", name="Baron")).not_to_be_checked()
+
+
+def test_a_plans_name_that_is_put_back_makes_no_entry(manor, screen):
+    manor.new_plan("other")
+    before = len(manor.log())
+    gm = screen(f"planner?plan={manor.saved_plan('ledger').id}")
+    name = gm.get_by_label("The plan's name")
+    for typed, problems in [("other", 1), ("ledger", 0)]:
+        name.fill(typed)
+        name.press("Enter")
+        idle(gm)
+        expect(gm.locator(".problem")).to_have_count(problems)
+    assert len(manor.log()) == before
 
 
 def test_a_mistake_lands_on_its_own_card_and_field(manor, screen):

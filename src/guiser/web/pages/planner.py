@@ -147,16 +147,23 @@ def _save(campaign: Campaign, saved: SavedPlan, fields: Fields) -> Report | None
 
 
 def _advise(campaign: Campaign, saved: SavedPlan, fields: Fields) -> Report:
+    if text(fields, "revision") != saved.revision:
+        raise Refusal("The plan has changed since that advice was worked out. Look at it again.")
     try:
         taken = json.decode(text(fields, "change"), type=PlanChange)
     except msgspec.DecodeError as error:
         raise Refusal("That advice cannot be read. Reload the page.") from error
-    return campaign.take_advice(saved.name, taken, revision=text(fields, "revision"), advice=text(fields, "advice"))
+    return campaign.take_advice(saved.name, taken, revision=saved.revision, advice=text(fields, "advice"))
 
 
 def _introduce(campaign: Campaign, saved: SavedPlan, fields: Fields) -> Report:
     observers = described(campaign, fields, rejoined(campaign, texts(fields, "observers")))
     return campaign.add_to_scene(saved.name, text(fields, "scene"), observers)
+
+
+def _rename(campaign: Campaign, saved: SavedPlan, fields: Fields) -> Report | None:
+    name = text(fields, "new_name")
+    return None if name == saved.name else campaign.rename_plan(saved.name, name)
 
 
 def _new(campaign: Campaign, fields: Fields) -> tuple[Report, int]:
@@ -198,7 +205,7 @@ _CHANGES: dict[str, Callable[[Campaign, SavedPlan, Fields], Report | None]] = {
     "save": _save,
     "advise": _advise,
     "introduce": _introduce,
-    "rename": lambda campaign, saved, fields: campaign.rename_plan(saved.name, text(fields, "new_name")),
+    "rename": _rename,
     "delete": lambda campaign, saved, _: campaign.delete_plan(saved.name),
     "restart": lambda campaign, saved, _: campaign.restart_plan(saved.name),
 }

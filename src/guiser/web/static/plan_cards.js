@@ -87,12 +87,19 @@ export function suggestMembers(card) {
 }
 
 /**
+ * Those with a word that starts so, as in the scene.
+ * @param {string} typed
+ * @param {HTMLOptionElement[]} choices
+ */
+const matching = (typed, choices) => choices.filter((who) => ` ${loosely(who.value)}`.includes(` ${loosely(typed)}`));
+
+/**
  * Whether a finder holds a name that is like nobody's.
  * @param {HTMLInputElement} finder
  */
 export function isSomeoneNew(finder) {
   const typed = finder.value.trim();
-  return finder.dataset.finds === "observers" && typed !== "" && !roster().some((who) => loosely(who.value).includes(loosely(typed)));
+  return finder.dataset.finds === "observers" && typed !== "" && !matching(typed, roster()).length;
 }
 
 /**
@@ -104,8 +111,7 @@ export function pick(finder) {
   const name = finder.dataset.finds ?? "";
   const typed = finder.value.trim();
   if (!typed) return false;
-  const choices = name === "without" ? members(card) : roster();
-  const alike = choices.filter((who) => loosely(who.value).includes(loosely(typed)));
+  const alike = matching(typed, name === "without" ? members(card) : roster());
   const spelledSo = alike.find((one) => one.value.toLowerCase() === typed.toLowerCase()); // Søren, and not Soren
   const who = spelledSo ?? alike.find((one) => loosely(one.value) === loosely(typed)) ?? (alike.length === 1 ? alike[0] : null);
   if (!who) {

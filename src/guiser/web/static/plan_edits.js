@@ -27,8 +27,14 @@ let changing = null;
  */
 function inTurn(work) {
   const done = queue.then(work);
-  queue = done.catch(reportError);
+  queue = done.then(sayIfSaved).catch(reportError);
   return busy(done);
+}
+
+/** It says nothing until something has been edited. */
+function sayIfSaved() {
+  const status = document.getElementById("saving");
+  if (status?.textContent && isSaved()) status.textContent = "Saved";
 }
 
 export const isSaved = () => !unsaved && !waiting && !changing;
@@ -80,7 +86,6 @@ export function save() {
     waiting--;
     if (!answer.ok) return refused(edit, answer);
     byId("unsaved").hidden = true;
-    if (isSaved()) byId("saving").textContent = "Saved";
     dispatchEvent(new Event("stale")); // Undo names this entry, whose words may have changed
     accept(answer);
     return answer;

@@ -1,7 +1,8 @@
 // @ts-check
 // The planner: what each control does, and the odds beside the cards.
 
-import { newId } from "./forms.js";
+import { beforeUndo, newId } from "./forms.js";
+import { refresh } from "./gm.js";
 import { clearProblems, paragraphs, showProblem, stopAsking, toast } from "./messages.js";
 import { byId, morph } from "./morph.js";
 import * as cards from "./plan_cards.js";
@@ -64,6 +65,9 @@ page.addEventListener("change", ({ target }) => {
   return control.matches(".disguise [name=system]") ? change("show") : save();
 });
 
+// The last edit may not be in the log yet. This runs before the press is sent.
+byId("tools").addEventListener("submit", () => beforeUndo(save().then(refresh)));
+
 page.addEventListener("focusin", ({ target }) => {
   if (target instanceof HTMLInputElement && target.form && target.dataset.finds) cards.suggestMembers(target.form);
 });
@@ -83,11 +87,13 @@ async function introduce(card) {
   const answer = await change("introduce", [scene, ["observers,", typed], ...answers]);
   sitting.card = null;
   if (answer.ok) {
+    if (card.querySelector(".lacking:focus-within")) finder.focus();
     stopAsking(card);
     return tell(answer);
   }
   finder.value ||= typed;
-  showProblem(card, answer, { focus: Boolean(answer.lacking) });
+  const hasMovedOn = document.activeElement !== finder && document.activeElement?.matches("input, select");
+  showProblem(card, answer, { focus: Boolean(answer.lacking) && !hasMovedOn });
 }
 
 /** @param {HTMLInputElement} field */
