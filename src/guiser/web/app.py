@@ -32,11 +32,9 @@ FILES = {file.name: file for file in Path(__file__).with_name("static").iterdir(
 
 
 @keyless.get("/static/{name}")
-def static(name: str) -> Response:
-    if name not in FILES:
-        raise HTTPException(404)
-    file = FILES[name]
-    return Response(file.read_bytes(), media_type=TYPES[file.suffix])
+def static(name: str) -> Response | None:
+    file = FILES.get(name)
+    return Response(file.read_bytes(), media_type=TYPES[file.suffix]) if file else None
 
 
 MANUAL_TYPES = {".html": "text/html", ".json": "application/json", ".png": "image/png"}
@@ -44,13 +42,11 @@ MANUAL_TYPES = {".html": "text/html", ".json": "application/json", ".png": "imag
 
 @keyless.get("/manual")
 @keyless.get("/manual/{name:path}")
-def manual_file(name: str = "") -> Response:
+def manual_file(name: str = "") -> Response | None:
     if not name:
         return RedirectResponse(f"/manual/{manual.HOME}")
     make = manual.files().get(name)
-    if not make:
-        raise HTTPException(404)
-    return Response(make(), media_type=MANUAL_TYPES[Path(name).suffix])
+    return Response(make(), media_type=MANUAL_TYPES[Path(name).suffix]) if make else None
 
 
 def make_app(site: Site, poll: float = POLL, run: Runner = run_in_threadpool) -> Starlette:

@@ -32,7 +32,7 @@ from guiser.wording.phrases import roll_call
 NOTHING_CHANGED = "Nothing was changed."
 
 _OPTION = '<option value="{value}">{name}</option>'
-_SUGGESTION = '<option value="{name}" data-id="{value}"{label}></option>'  # a text box takes the name
+_SUGGESTION = '<option value="{name}"{label}></option>'
 
 
 def is_meeting(report: Report) -> bool:

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Annotated
 from urllib.parse import urlencode
 
-from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
@@ -14,7 +14,7 @@ from guiser.web.forms.fields import text, texts
 from guiser.web.pages import campaigns
 from guiser.web.pages.render import render
 from guiser.web.routes.answers import TheFields, TheSite, refused
-from guiser.web.routes.router import Router, blocking
+from guiser.web.routes.router import Depends, Router, blocking
 from guiser.web.site import Site
 
 router = Router(prefix="/gm/{key}/campaigns")
@@ -22,10 +22,13 @@ router = Router(prefix="/gm/{key}/campaigns")
 UPLOAD = "campaigns/upload"  # the one route that takes more than the usual limit
 
 
-def _running(request: Request) -> Site:
+async def _running(request: Request) -> Site:
     """The site itself, where other routes get it as it stood when the request came."""
     site: Site = request.app.state.site
     return site
+
+
+Running = Annotated[Site, Depends(_running)]
 
 
 def _back_to_the_page(site: Site) -> dict[str, str]:
@@ -50,10 +53,10 @@ def current(site: TheSite) -> Response:
 
 
 @router.post("/own")
-def open_own(key: str, request: Request, site: TheSite) -> object:
+def open_own(key: str, running: Running, site: TheSite) -> object:
     """The campaign whose link this is."""
     path = site.campaign_of(key) if site.was_gm(key) else None
-    home = _running(request).switch(lambda: site.folder.open(site.folder.file_of(path))) if path else site.home
+    home = running.switch(lambda: site.folder.open(site.folder.file_of(path))) if path else site.home
     return {"next": home}
 
 
@@ -69,21 +72,21 @@ def look_at_file(site: TheSite, fields: TheFields) -> object:
 
 
 @router.post("/rename")
-def rename(request: Request, fields: TheFields) -> object:
-    _running(request).rename(text(fields, "file"), text(fields, "name"))
-    return _back_to_the_page(_running(request))
+def rename(running: Running, fields: TheFields) -> object:
+    running.rename(text(fields, "file"), text(fields, "name"))
+    return _back_to_the_page(running)
 
 
 @router.post("/delete")
-def delete(request: Request, fields: TheFields) -> object:
-    _running(request).delete(text(fields, "file"))
-    return _back_to_the_page(_running(request))
+def delete(running: Running, fields: TheFields) -> object:
+    running.delete(text(fields, "file"))
+    return _back_to_the_page(running)
 
 
 @router.post("/get-back")
-def get_back(request: Request, fields: TheFields) -> object:
-    _running(request).get_back(text(fields, "file"))
-    return _back_to_the_page(_running(request))
+def get_back(running: Running, fields: TheFields) -> object:
+    running.get_back(text(fields, "file"))
+    return _back_to_the_page(running)
 
 
 @router.post("/destroy")
@@ -93,9 +96,9 @@ def destroy(site: TheSite, fields: TheFields) -> object:
 
 
 @router.post("/replace")
-def replace(request: Request, fields: TheFields) -> object:
-    _running(request).replace(text(fields, "file"), text(fields, "by"))
-    return {"next": _running(request).home}
+def replace(running: Running, fields: TheFields) -> object:
+    running.replace(text(fields, "file"), text(fields, "by"))
+    return {"next": running.home}
 
 
 @router.post("/dismiss")
@@ -105,7 +108,7 @@ def dismiss_alerts(site: TheSite) -> object:
 
 
 @router.post("/upload")
-async def upload(request: Request, site: TheSite, called: str = "") -> object:
+async def upload(request: Request, running: Running, site: TheSite, called: str = "") -> object:
     """The body is the backup. It goes straight to the campaigns' own disk, since it may not fit in memory."""
     try:
         with TemporaryDirectory(prefix=UPLOAD_FOLDER, dir=site.folder.path) as spool:
@@ -113,22 +116,22 @@ async def upload(request: Request, site: TheSite, called: str = "") -> object:
             with backup.open("wb") as file:
                 async for piece in request.stream():
                     await blocking(request, file.write, piece)
-            await blocking(request, _running(request).switch, lambda: campaigns.upload(site.folder, backup, called))
+            await blocking(request, running.switch, lambda: campaigns.upload(site.folder, backup, called))
     except ClientDisconnect as error:
         raise Refusal("The backup did not all arrive. Try again.", "backup") from error
     except OSError as error:
         raise Refusal(f"The backup could not be saved in this folder: {error.strerror}.", "backup") from error
-    return await blocking(request, _after_restoring, _running(request).pinned())
+    return await blocking(request, _after_restoring, running.pinned())
 
 
 @router.post("/{name}")
-def form(name: str, request: Request, site: TheSite, fields: TheFields) -> object:
+def form(name: str, running: Running, site: TheSite, fields: TheFields) -> object:
     if name not in campaigns.FORMS:
-        raise HTTPException(404)
-    home = _running(request).switch(lambda: campaigns.FORMS[name](site.folder, fields))
+        return None
+    home = running.switch(lambda: campaigns.FORMS[name](site.folder, fields))
     if name == "recover" and site.found:  # the campaign that was left, whose alert has now been acted on
         site.found.alerts(clear=True)
-    return _after_restoring(_running(request).pinned()) if name == "restore" else {"next": home}
+    return _after_restoring(running.pinned()) if name == "restore" else {"next": home}
 
 
 def turned_away(request: Request, site: Site, key: str) -> Response:
