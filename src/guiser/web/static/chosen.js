@@ -2,6 +2,7 @@
 // Choosing a persona, an observer or a belief on the board. Its story and its actions appear on a card.
 
 import { aboutCell, focusBoard, markChosen } from "./grid.js";
+import { make } from "./messages.js";
 import { byId, morph } from "./morph.js";
 import { get } from "./requests.js";
 import { inTheScene } from "./scene.js";
@@ -72,7 +73,7 @@ async function choose(button) {
 function fold({ value }) {
   const opened = search.querySelector(`[name=open][value="${CSS.escape(value)}"]`);
   if (opened) opened.remove();
-  else search.append(Object.assign(document.createElement("input"), { type: "hidden", name: "open", value }));
+  else search.append(make("input", { type: "hidden", name: "open", value }));
   search.dispatchEvent(new Event("input"));
 }
 

@@ -6,6 +6,7 @@ import { openDialog, showModal } from "./dialog.js";
 import { fill } from "./forms.js";
 import { openImport } from "./imports.js";
 import { hideToast } from "./messages.js";
+import { byId } from "./morph.js";
 
 /**
  * @param {string} command
@@ -48,7 +49,7 @@ addEventListener("hint", (event) => {
 
 // The palette
 
-const palette = /** @type {HTMLDialogElement} */ (document.getElementById("palette"));
+const palette = /** @type {HTMLDialogElement} */ (byId("palette"));
 const box = /** @type {HTMLInputElement} */ (palette.querySelector("input"));
 const options = /** @type {HTMLElement[]} */ ([...palette.querySelectorAll("[role=option]")]);
 
@@ -77,7 +78,7 @@ function score({ dataset, children: [title, about] }, typed) {
 function search() {
   const typed = box.value.trim().toLowerCase();
   found = options.filter((option) => score(option, typed)).sort((a, b) => score(b, typed) - score(a, typed));
-  document.getElementById("found")?.replaceChildren(...found);
+  byId("found").replaceChildren(...found);
   palette.querySelector("p")?.toggleAttribute("hidden", found.length > 0);
   point(0);
 }

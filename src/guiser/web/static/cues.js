@@ -1,9 +1,11 @@
 // @ts-check
 // Pointing to a roll or a new message that is out of sight.
 
-const rollCue = /** @type {HTMLElement} */ (document.getElementById("roll-cue"));
-const messageCue = /** @type {HTMLElement} */ (document.getElementById("message-cue"));
-const spoken = /** @type {HTMLElement} */ (document.getElementById("spoken"));
+import { byId } from "./morph.js";
+
+const rollCue = byId("roll-cue");
+const messageCue = byId("message-cue");
+const spoken = byId("spoken");
 
 // What a player did themselves is no news to them.
 const NEWS = "#notices li:not(.asked, .rolled, .offered)";

@@ -2,10 +2,10 @@
 // The dialog, and the forms in it that show what they would do before they do it.
 
 import { askFor, clearProblems, hideToast, make, namesSomeone, showProblem, toastRefusal } from "./messages.js";
-import { morph } from "./morph.js";
+import { byId, morph } from "./morph.js";
 import { get, post, settled } from "./requests.js";
 
-export const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("dialog"));
+export const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
 
 const FIELD = "form :is(input:not([type=hidden], [type=checkbox]), select, textarea)";
 

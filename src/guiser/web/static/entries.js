@@ -2,14 +2,15 @@
 // An import's table: finding, ticking and counting. Every row is kept here, and only a page of them is drawn.
 
 import { loosely } from "./forms.js";
+import { byId } from "./morph.js";
 
 const PAGE = 100;
 
 /** @typedef {{row: HTMLElement, box: HTMLInputElement, name: string, words: string, status: string}} Entry */
 
-const tools = /** @type {HTMLElement} */ (document.getElementById("import-tools"));
-const find = /** @type {HTMLInputElement} */ (document.getElementById("import-find"));
-const status = /** @type {HTMLSelectElement} */ (document.getElementById("import-status"));
+const tools = byId("import-tools");
+const find = /** @type {HTMLInputElement} */ (byId("import-find"));
+const status = /** @type {HTMLSelectElement} */ (byId("import-status"));
 
 /** @type {Entry[]} */
 let entries = [];

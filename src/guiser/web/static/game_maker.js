@@ -4,9 +4,9 @@
 
 import { onDrop } from "./drops.js";
 import { BROUGHT, forgetNews, offerGame, play } from "./game_file.js";
-import { clearProblems, make } from "./messages.js";
+import { clearProblems, make, problemNote } from "./messages.js";
 import { byId, morph } from "./morph.js";
-import { busy, post, settled } from "./requests.js";
+import { busy, fieldsOf, post, settled } from "./requests.js";
 
 /** @typedef {{message: string, problem?: string, spot?: {name: string, row: number, column: number}}} Mistake */
 
@@ -32,12 +32,11 @@ let inStep = Promise.resolve();
 
 const startingText = () => from.selectedOptions[0].dataset.text ?? "";
 const draftKey = () => `game draft ${from.value}`;
-const typed = () => `${new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, `${value}`]))}`;
 
 function keepDraft() {
   afresh.disabled = false;
   forgetNews(finish);
-  localStorage[draftKey()] = JSON.stringify({ start: startingText(), typed: typed() });
+  localStorage[draftKey()] = JSON.stringify({ start: startingText(), typed: `${fieldsOf(form)}` });
 }
 
 function begin() {
@@ -70,7 +69,7 @@ function update(restored) {
   const mine = changes;
   async function ask() {
     if (mine !== changes) return;
-    const body = restored ?? new URLSearchParams(typed());
+    const body = restored ?? fieldsOf(form);
     body.set("seed", seed.value);
     const answer = await post("maker/show", body);
     if (mine === changes) show(answer.ok ? answer : { text: text.value, mistake: answer });
@@ -138,7 +137,7 @@ function mark({ message, problem, spot }) {
 /** @type {(control: Element, message: string) => HTMLElement} */
 function complain(control, message) {
   control.setAttribute("aria-invalid", "true");
-  return make("p", { className: "problem", role: "alert", textContent: message });
+  return problemNote(message);
 }
 
 /** @type {(formula: string, column: number) => HTMLElement} */
@@ -204,7 +203,7 @@ finish.addEventListener("click", async ({ target }) => {
   if (wrong) {
     wrong.focus();
     clearProblems(finish);
-    finish.prepend(make("p", { className: "problem", role: "alert", textContent: "First mend the mistake that is marked." }));
+    finish.prepend(problemNote("First mend the mistake that is marked."));
   } else if (target.dataset.game === "save") save();
   else if (await play(target, shown.text)) {
     const own = /** @type {HTMLOptionElement} */ (from.querySelector("[value=own]"));

@@ -8,7 +8,7 @@ import { sendForms } from "./forms.js";
 import { addWhatWasReached, morphBoard } from "./grid.js";
 import { hideToast, toast, toastRefusal } from "./messages.js";
 import { byId, morph, morphRegions, parse } from "./morph.js";
-import { busy, commandsAnswered, get, ownEntries, settled, timeout } from "./requests.js";
+import { busy, commandsAnswered, fieldsOf, get, ownEntries, settled, timeout } from "./requests.js";
 import { refreshScene, refreshSceneAfter } from "./scene.js";
 import { listen } from "./stream.js";
 import { addWhatWasSeen, noteWhatIsWaiting } from "./due.js";
@@ -67,8 +67,7 @@ addEventListener("stale", refresh);
 
 // The search and the board's folds live in the address, so that a refresh keeps them.
 const search = settled(() => {
-  const fields = [...new FormData(/** @type {HTMLFormElement} */ (byId("search")))];
-  history.replaceState(null, "", `?${new URLSearchParams(fields.map(([name, value]) => [name, `${value}`]))}`);
+  history.replaceState(null, "", `?${fieldsOf(/** @type {HTMLFormElement} */ (byId("search")))}`);
   return refresh();
 });
 

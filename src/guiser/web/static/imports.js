@@ -4,7 +4,7 @@
 import { showModal } from "./dialog.js";
 import { onDrop } from "./drops.js";
 import { forgetChoices, takeEntries, tally, tickedKeys } from "./entries.js";
-import { clearProblems, showProblem } from "./messages.js";
+import { clearProblems, make, showProblem } from "./messages.js";
 import { byId } from "./morph.js";
 import { post, settled } from "./requests.js";
 import "./game_file.js";
@@ -103,7 +103,7 @@ function show(answer) {
 function offerColumns(html) {
   const meanings = columns.querySelector(".meanings");
   if (!meanings) return columns.insertAdjacentHTML("afterbegin", html);
-  const offered = Object.assign(document.createElement("div"), { innerHTML: html });
+  const offered = make("div", { innerHTML: html });
   const headers = new Set([...meanings.children].map((field) => field.getAttribute("data-header")));
   const fields = [...offered.querySelectorAll("[data-header]")];
   meanings.prepend(...fields.filter((field) => !headers.has(field.getAttribute("data-header"))));
@@ -119,9 +119,8 @@ function offerColumns(html) {
 function rename(entry, old, name) {
   renames.querySelector(`[data-entry="${CSS.escape(entry)}"]`)?.remove();
   if (name && name !== old) {
-    const box = Object.assign(document.createElement("input"), { type: "checkbox", name: "rename", checked: true });
-    box.value = `${old}=${name}`;
-    const chip = Object.assign(document.createElement("label"), { className: "chip" });
+    const box = make("input", { type: "checkbox", name: "rename", value: `${old}=${name}`, checked: true });
+    const chip = make("label", { className: "chip" });
     chip.dataset.entry = entry;
     chip.append(box, `${old} → ${name}`);
     renames.append(chip);
@@ -135,7 +134,7 @@ function rename(entry, old, name) {
  * @param {string} name as it is shown
  */
 function askForName(cell, entry, name) {
-  const field = Object.assign(document.createElement("input"), { type: "text", value: name, autocomplete: "off" });
+  const field = make("input", { type: "text", value: name, autocomplete: "off" });
   field.ariaLabel = `New name for ${entry}`;
   field.addEventListener("keydown", (event) => {
     if (event.key === "Escape") field.value = name;

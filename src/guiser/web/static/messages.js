@@ -26,6 +26,13 @@ export function make(tag, properties) {
 /** @param {string[]} lines */
 export const paragraphs = (lines) => lines.map((textContent) => make("p", { textContent }));
 
+/** @param {string} textContent */
+export function problemNote(textContent) {
+  const note = make("p", { className: "problem", textContent });
+  note.setAttribute("role", "alert"); // old phones have no `role` property
+  return note;
+}
+
 // Beside a field
 
 /** @param {ParentNode} within */
@@ -40,8 +47,8 @@ export function clearProblems(within) {
  */
 export function showProblem(form, refusal, { focus = true, gently = false } = {}) {
   const control = refusal.lacking ? askFor(form, refusal.lacking) : controlAtFault(form, refusal.field ?? "");
-  const note = make("p", { className: gently ? "problem gentle" : "problem", textContent: refusal.message });
-  note.setAttribute("role", "alert");
+  const note = problemNote(refusal.message);
+  note.classList.toggle("gentle", gently);
   note.dataset.added = "";
   note.append(...hintButtons(refusal, form));
   const beside = control?.closest(".pair, .stats, .chips, .lacking") ?? control?.closest(".field, .setting, footer") ?? form.querySelector("footer");

@@ -4,6 +4,7 @@
 import { loosely, newId } from "./forms.js";
 import { make, showProblem } from "./messages.js";
 import { byId } from "./morph.js";
+import { fieldsOf } from "./requests.js";
 
 export const KINDS = ["party", "scene"];
 
@@ -17,14 +18,7 @@ export const cardsOf = (kind) => [...byId(kind).querySelectorAll("form")];
 const inputs = (within, selector) => /** @type {HTMLInputElement[]} */ ([...within.querySelectorAll(selector)]);
 
 /** Each card as one field, which holds its own fields as a query string. */
-export function written() {
-  return KINDS.flatMap((kind) =>
-    cardsOf(kind).map((card) => {
-      const fields = [...new FormData(card)].map(([name, value]) => [name, `${value}`]);
-      return [kind, `${new URLSearchParams(fields)}`];
-    }),
-  );
-}
+export const written = () => KINDS.flatMap((kind) => cardsOf(kind).map((card) => [kind, `${fieldsOf(card)}`]));
 
 /**
  * What the log calls a card.

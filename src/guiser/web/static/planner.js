@@ -7,7 +7,7 @@ import { clearProblems, paragraphs, showProblem, stopAsking, toast } from "./mes
 import { byId, morph } from "./morph.js";
 import * as cards from "./plan_cards.js";
 import { ask, catchUp, change, edited, isSaved, keepMine, save, send, shown, takeSaved } from "./plan_edits.js";
-import { settled } from "./requests.js";
+import { fieldsOf, settled } from "./requests.js";
 import { watchPlan } from "./stream.js";
 
 const page = byId("planner");
@@ -80,9 +80,8 @@ async function introduce(card) {
   const finder = /** @type {HTMLInputElement} */ (card.querySelector("[data-finds=observers]"));
   const typed = finder.value;
   if (!typed) return; // it is on its way already
-  const fields = [...new FormData(card)].map(([name, value]) => [name, `${value}`]);
-  const answers = fields.filter(([name]) => name.startsWith("new:"));
-  const scene = ["scene", `${new FormData(card).get("key")}`];
+  const answers = [...fieldsOf(card)].filter(([name]) => name.startsWith("new:"));
+  const scene = ["scene", `${fieldsOf(card).get("key")}`];
   finder.value = "";
   const answer = await change("introduce", [scene, ["observers,", typed], ...answers]);
   sitting.card = null;

@@ -2,14 +2,14 @@
 // The Players page, which faces the table. It holds no player's link until the GM asks for one.
 
 import { sendForms } from "./forms.js";
-import { morphRegions, parse } from "./morph.js";
+import { byId, morphRegions, parse } from "./morph.js";
 import { get } from "./requests.js";
 import { listen } from "./stream.js";
 import "./keys.js";
 
-const code = /** @type {HTMLDialogElement} */ (document.getElementById("code"));
-const revoking = /** @type {HTMLDialogElement} */ (document.getElementById("revoking"));
-const said = /** @type {HTMLElement} */ (document.getElementById("said"));
+const code = /** @type {HTMLDialogElement} */ (byId("code"));
+const revoking = /** @type {HTMLDialogElement} */ (byId("revoking"));
+const said = byId("said");
 
 // The real address holds the GM's key, which a phone aimed at a code would catch too.
 const page = location.pathname;
@@ -69,7 +69,7 @@ sendForms((/** @type {{summary: string}} */ answer) => {
   said.textContent = answer.summary;
 });
 
-const seats = /** @type {HTMLElement} */ (document.getElementById("seats"));
+const seats = byId("seats");
 
 /** @param {string} html */
 function showSeats(html) {

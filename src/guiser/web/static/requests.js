@@ -74,6 +74,9 @@ export const get = (url, options) => busy(answerTo(url, options));
 /** @type {(url: string, body: BodyInit, options?: RequestInit) => Promise<any>} */
 export const post = (url, body, options) => get(url, { method: "POST", body, ...options });
 
+/** @param {HTMLFormElement} form one with no files */
+export const fieldsOf = (form) => new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, `${value}`]));
+
 /** The entries of the log that this page's own commands made. */
 export const ownEntries = new Set();
 

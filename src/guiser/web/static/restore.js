@@ -1,6 +1,7 @@
 // @ts-check
 // The buttons that bring a campaign back: on an alert, on a page that was refused, and among a refusal's hints.
 
+import { problemNote } from "./messages.js";
 import { post } from "./requests.js";
 
 /** @type {(action: string, values: string, beside: Element | null) => Promise<void>} */
@@ -11,10 +12,8 @@ async function send(action, values, beside) {
   if (answer.next) return location.assign(answer.next);
   document.body.ariaBusy = null;
   if (answer.ok) return beside?.closest("#alerts")?.replaceChildren();
-  const problem = Object.assign(document.createElement("p"), { className: "problem", role: "alert" });
-  problem.textContent = answer.message;
   beside?.parentElement?.querySelector(":scope > .problem")?.remove();
-  beside?.after(problem);
+  beside?.after(problemNote(answer.message));
 }
 
 addEventListener("click", ({ target }) => {

@@ -1,6 +1,7 @@
 // @ts-check
 // Following a page's event stream, through sleep, dead connections and restarts.
 
+import { byId } from "./morph.js";
 import { answerTo, busy, timeout } from "./requests.js";
 
 // In milliseconds. The server's heartbeat comes twice within SILENCE.
@@ -19,7 +20,7 @@ const GLANCE = 2_000;
  * @returns {() => void} Starts afresh, for when the connection may have died without a word.
  */
 export function listen(onNews, onClosed = () => {}, page = "./", events = "events") {
-  const offline = /** @type {HTMLElement} */ (document.getElementById("offline"));
+  const offline = byId("offline");
   /** @type {EventSource | undefined} */
   let source;
   let watchdog = 0;
