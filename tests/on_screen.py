@@ -6,6 +6,14 @@ from playwright.sync_api import expect
 
 from guiser.campaign.scene.in_hand import Present, SceneInHand
 
+# A script for a page. `heard` counts the events of its stream, the first of which comes as it connects.
+COUNT_NEWS = """
+window.heard = 0;
+window.EventSource = class extends EventSource {
+  constructor(url) { super(url); this.addEventListener("message", () => (heard += 1)); }
+};
+"""
+
 
 def idle(page, campaign=None):
     """Wait until the page has nothing left to do and, given a campaign, shows its last entry."""

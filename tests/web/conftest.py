@@ -1,3 +1,4 @@
+import asyncio
 import json
 import shutil
 import subprocess
@@ -48,6 +49,27 @@ def engine(browser, built_site):
         yield in_a_tab.Engine(browser, host.address)
 
 
+class PromptServer(uvicorn.Server):
+    """Uvicorn's own takes a fifth of a second to stop, which is longer than most tests take."""
+
+    def __init__(self, site):
+        super().__init__(uvicorn.Config(make_app(site), log_level="warning"))
+        self.done = threading.Event()
+
+    async def main_loop(self):
+        await self.on_tick(0)  # it sets the usual headers
+        await asyncio.to_thread(self.done.wait)
+
+    async def shutdown(self, sockets=None):
+        for server in self.servers:
+            server.close()
+        while self.server_state.connections or self.server_state.tasks:
+            for connection in list(self.server_state.connections):
+                connection.shutdown()
+            await asyncio.sleep(0.002)
+        await self.lifespan.shutdown()
+
+
 @contextmanager
 def serving(campaign):
     """The real server on loopback, in a thread."""
@@ -56,15 +78,17 @@ def serving(campaign):
         return
     listener, origin = listen(0, lan=False)
     site = Site(campaign, origin)
-    server = uvicorn.Server(uvicorn.Config(make_app(site), log_level="warning"))
+    server = PromptServer(site)
     thread = threading.Thread(target=server.run, args=([listener],))
     thread.start()
     try:
-        with httpx.Client(base_url=origin, trust_env=False, timeout=20) as client:
+        # There is no TLS here, and loading certificates is slow.
+        with httpx.Client(base_url=origin, trust_env=False, verify=False, timeout=20) as client:
             client.gm, client.site = f"/gm/{site.gm_key}/", site
             yield client
     finally:
-        site.closing = server.should_exit = True
+        site.closing = True
+        server.done.set()
         thread.join()
 
 

@@ -1,7 +1,7 @@
 """Starting, switching, moving and restoring campaigns, and what that means for every link."""
 
 import shutil
-import time
+import threading
 from urllib.parse import urlsplit
 
 import httpx
@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 from guiser import Campaign, limits
 from guiser.store.copies import Copies
 from guiser.store.kinship import Kinship, compare
+from guiser.web.site import Site
 
 AWAY = ["status of 404", "net::ERR"]
 REFUSED = ["status of 422"]
@@ -139,15 +140,24 @@ def test_a_command_for_one_campaign_never_reaches_another(route, web, nun, other
     assert len(nun.log()) == 4
 
 
-def test_a_command_on_its_way_during_a_switch_stays_with_its_campaign(web, nun, other):
+def test_a_command_on_its_way_during_a_switch_stays_with_its_campaign(web, nun, other, monkeypatch):
+    let_in = threading.Event()
+    pinned = Site.pinned
+
+    def pin(site):
+        as_it_stands = pinned(site)
+        let_in.set()
+        return as_it_stands
+
     def body():
         yield b"name="
         with httpx.Client(base_url=web.base_url, trust_env=False) as second:
             second.gm = web.gm
-            time.sleep(0.2)  # for the first request to be let in
+            assert let_in.wait(20)
             switch(second, "Other.guiser")
         yield b"Ann"
 
+    monkeypatch.setattr(Site, "pinned", pin)
     web.post(web.gm + "do/remove", content=body(), headers={"Content-Type": "application/x-www-form-urlencoded"})
     assert [member.name for member in other.cast()] == ["Ann"]
 

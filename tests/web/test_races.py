@@ -2,7 +2,7 @@
 
 import pytest
 from meddling import hang_a_request, hold_answers, let_go
-from on_screen import arrange, button, cell, idle, open_form, pair, press, scene_modifiers
+from on_screen import COUNT_NEWS, arrange, button, cell, idle, open_form, pair, press, scene_modifiers
 from playwright.sync_api import expect
 
 # The page is there to see and to use, and its modules have yet to run.
@@ -18,12 +18,9 @@ window.setTimeout = (work, delay) => (delay === 15_000 ? impatience.push(work) :
 window.giveUp = () => impatience.splice(0).forEach((abort) => abort());
 """
 COUNT_PAGES = """
-Object.assign(window, { pages: 0, heard: 0 });
+window.pages = 0;
 const uncounted = fetch;
 window.fetch = (url, options) => ((pages += `${url}`.includes("after=")), uncounted(url, options));
-window.EventSource = class extends EventSource {
-  constructor(url) { super(url); this.addEventListener("message", () => (heard += 1)); }
-};
 """
 
 
@@ -67,7 +64,7 @@ def test_a_late_answer_does_not_show_another_games_modifiers(nun, board):
 
 
 def test_a_commands_answer_and_its_news_fetch_the_page_once(nun, board):
-    gm = board(nun, scripts=[COUNT_PAGES])
+    gm = board(nun, scripts=[COUNT_PAGES, COUNT_NEWS])
     before = gm.evaluate("pages")
     hold_answers(gm, "do/wait")
     button(gm, ".timepiece", "+1h").click()

@@ -2,7 +2,7 @@
 
 import pytest
 from meddling import lose_requests
-from on_screen import idle
+from on_screen import COUNT_NEWS, idle
 from playwright.sync_api import expect
 
 from guiser.errors import Refusal
@@ -12,7 +12,10 @@ from guiser.web import actions
 
 @pytest.fixture
 def rules_of(launch, visit):
-    return lambda campaign: visit(launch("-c", campaign.path)[1]["gm_url"] + "rules", expected=["status of 422"])
+    def open_rules(campaign, **how):
+        return visit(launch("-c", campaign.path)[1]["gm_url"] + "rules", expected=["status of 422"], **how)
+
+    return open_rules
 
 
 def setting(gm, key):
@@ -41,16 +44,15 @@ def test_save_sends_only_what_was_edited(news_arrives, new, rules_of):
 
 def test_earlier_news_does_not_replace_the_answer_to_a_save(new, rules_of):
     campaign = new("dnd5e")
-    gm = rules_of(campaign)
+    gm = rules_of(campaign, scripts=[COUNT_NEWS])
     gm.locator('[name="settings:skill"][value=perception]').check()
     lose_requests(gm, "/rules?")
     waiting = []
     gm.route("**/do/*", lambda request: waiting.append(request))
-    gm.get_by_role("button", name="Save changes").click()
+    with gm.expect_request("**/do/*"):
+        gm.get_by_role("button", name="Save changes").click()
     campaign.rule({"edition": "2024"})
-    while not waiting:
-        gm.wait_for_timeout(50)
-    gm.wait_for_timeout(300)  # for the news to come first
+    gm.wait_for_function("() => heard === 2")
     waiting[0].continue_()
     idle(gm)
     expect(gm.locator("#toast")).to_contain_text("Saved.")
