@@ -85,7 +85,7 @@ def test_a_leak_planted_in_the_stream_is_caught(twins, serve, monkeypatch):
 
     monkeypatch.setattr(Live, "stream", leaky_stream)
     with pytest.raises(AssertionError, match="a secret reached the player"):
-        compare(*twins(SAMPLED[0]), every_route(serve))
+        compare(*twins("freeform"), every_route(serve))
 
 
 def test_the_stream_is_silent_through_secrets_and_closes_when_revoked(web, nun):
