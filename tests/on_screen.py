@@ -21,6 +21,14 @@ def idle(page, campaign=None):
     expect(page.locator(f"body[data-idle]{showing}")).to_be_attached()
 
 
+def is_focus_in_sight(page):
+    """Whether nothing, such as a footer that stays put, lies over it."""
+    return page.evaluate("""() => {
+      const {x, y, width, height} = document.activeElement.getBoundingClientRect();
+      return document.activeElement.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    }""")
+
+
 def button(page, within, name):
     return page.locator(within).get_by_role("button", name=name, exact=True)
 

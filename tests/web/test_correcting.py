@@ -1,6 +1,6 @@
 """Amending, revealing, undoing and being refused, on the GM's screen in a real browser."""
 
-from on_screen import button
+from on_screen import button, idle, is_focus_in_sight
 from playwright.sync_api import expect
 
 
@@ -116,3 +116,27 @@ def test_a_results_as_one_opens_that_amendment_and_another_entry_can_be_chosen(n
     gm.get_by_text("Amend another entry").click()
     gm.locator("#other-entries button", has_text="#3 ").click()
     expect(gm.locator('#dialog [name="stats:int"]')).to_have_value("50")
+
+
+def test_a_tall_amendment_hides_neither_the_other_entries_nor_the_field_in_hand(nun, board):
+    nun.meet("Ann", "Maid:int=40", persona="Monk", dice="40 90")
+    gm = board(nun)
+    gm.set_viewport_size({"width": 1366, "height": 650})
+    button(gm, "#latest", "Amend").click()
+    expect(gm.get_by_text("Amend another entry")).to_be_in_viewport(ratio=1)
+    gm.locator('#dialog [name="mods,"]').fill("+20 tailor")
+    idle(gm)
+    while not gm.locator("#dialog [name=drop]:focus").count():
+        gm.keyboard.press("Tab")
+        assert is_focus_in_sight(gm)
+
+
+def test_a_preview_does_not_cover_the_dice_that_are_being_typed(nun, board):
+    nun.meet("Ann", "Maid:int=40", persona="Monk", dice="40 90")
+    gm = board(nun)
+    gm.set_viewport_size({"width": 1366, "height": 650})
+    button(gm, "#latest", "Amend").click()
+    gm.get_by_label("Other dice").click()
+    gm.keyboard.type("40 1")
+    expect(gm.locator("#dialog .would")).to_contain_text("would change 1 belief")
+    assert is_focus_in_sight(gm)

@@ -2,7 +2,19 @@
 
 import pytest
 from meddling import hold_answers, let_go, lose_an_answer, mend
-from on_screen import Counting, arrange, button, face, here, idle, own_modifiers, pair, person, scene_modifiers
+from on_screen import (
+    Counting,
+    arrange,
+    button,
+    face,
+    here,
+    idle,
+    is_focus_in_sight,
+    own_modifiers,
+    pair,
+    person,
+    scene_modifiers,
+)
 from playwright.sync_api import expect
 
 from guiser import Campaign
@@ -268,14 +280,10 @@ def test_a_stat_that_a_stand_in_lacks_is_typed_straight_into_their_sheet(nun, bo
 
 @pytest.mark.parametrize("phone", [False, True])
 def test_in_a_crowd_the_focus_is_never_under_the_meet_button(phone, nun, board):
-    is_covered = """() => {
-      const {x, y, width, height} = document.activeElement.getBoundingClientRect();
-      return !document.activeElement.contains(document.elementFromPoint(x + width / 2, y + height / 2));
-    }"""
     nun.add("Guest", {"int": 40}, count=60)
     arrange(nun, ["Ann"], [f"Guest {number}" for number in range(1, 61)], typed_dice=True)
     gm = board(nun, phone=phone)
     gm.get_by_label("Guest 20's dice").focus()
     for _ in range(30):
         gm.keyboard.press("Tab")
-        assert not gm.evaluate(is_covered)
+        assert is_focus_in_sight(gm)

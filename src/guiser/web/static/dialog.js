@@ -81,7 +81,11 @@ function allow(form, allowed) {
 const preview = settled(async (isLatest, /** @type {HTMLFormElement} */ form) => {
   const answer = await post(form.dataset.previews ?? "", new FormData(form));
   if (!isLatest() || !form.isConnected) return;
-  morph(/** @type {HTMLOutputElement} */ (form.querySelector("output")), answer.html ?? "");
+  const shown = /** @type {HTMLOutputElement} */ (form.querySelector("output"));
+  const height = shown.offsetHeight;
+  morph(shown, answer.html ?? "");
+  // It lies over the foot of a tall form, where the GM may be typing.
+  if (shown.offsetHeight > height) form.querySelector(".field > input:focus")?.scrollIntoView({ block: "nearest" });
   allow(form, answer.ok);
   clearProblems(form);
   // An untouched form is not at fault, so it is only told what it still needs.
