@@ -291,6 +291,21 @@ def test_a_question_about_someone_new_leaves_the_caret_where_the_gm_has_put_it(m
     assert manor.saved_plan("ledger").script.scenes[0].wait == "2h"
 
 
+@pytest.mark.parametrize("way", ["Move up", "Move down"])
+def test_half_a_name_stays_in_hand_when_another_window_moves_its_scene(manor, screen, way):
+    mine, theirs = screen(), screen()
+    scene(mine, 2).get_by_label("Add another observer").press_sequentially("Por")
+    scene(theirs, 2).get_by_label(way).click()
+    saved(theirs)
+    idle(mine, manor)
+    mine.keyboard.type("ter:ordinary\n")
+    idle(mine)
+    [hall] = [kept for kept in manor.saved_plan("ledger").script.scenes if kept.name == "Hall"]
+    assert len(hall.observers) == 2
+    assert [box.input_value() for box in mine.get_by_label("The scene's name").all()] == titles(manor)
+    assert manor.cast("Porter")
+
+
 def test_a_name_is_found_by_its_start_and_is_new_if_it_is_only_inside_another(screen):
     gm = screen()
     scene(gm, 1).get_by_label("Add another observer").press_sequentially("cle\n")

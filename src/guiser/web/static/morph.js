@@ -41,15 +41,12 @@ export function morphRegions(fresh) {
 export function morph(region, fresh) {
   const source = typeof fresh === "string" ? parse(`<body>${fresh}`).body : fresh;
   if (region.isEqualNode(source)) return;
-  const focused = document.activeElement;
   const controls = controlsIn(region);
   const edits = new Map(controls.filter(isEdited).map((control) => [control, stateOf(control)]));
   morphChildren(region, source);
   // The edited come last, since one radio button unticks the others.
   for (const control of controls) if (!edits.has(control)) setState(control, servedState(control));
   for (const [control, state] of edits) setState(control, state);
-  // An element that had to change places has lost the focus.
-  if (focused instanceof HTMLElement && region.contains(focused)) focused.focus({ preventScroll: true });
   region.dispatchEvent(new Event("morphed", { bubbles: true }));
 }
 
@@ -83,6 +80,12 @@ function morphChildren(shown, fresh) {
   for (const node of [...fresh.childNodes]) {
     const twin = twins.get(node);
     if (twin) place = nextStaying(place, staying);
+    // An element that is moved loses the focus, so the one that has it stays, and those in its way move.
+    while (place && place !== twin && twin?.contains(document.activeElement)) {
+      const inTheWay = place;
+      place = nextStaying(place.nextSibling, staying);
+      shown.append(inTheWay);
+    }
     if (twin && twin === place) {
       place = twin.nextSibling;
     } else if (node instanceof Text && place instanceof Text) {
