@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import httpx
 import pytest
-from meddling import hold_answers, let_go
+from meddling import hold_answers, let_go, mend
 from on_screen import idle
 from playwright.sync_api import expect
 
@@ -286,7 +286,15 @@ def test_damage_has_a_button_too_and_the_screen_says_what_came_of_it(way, nun, l
     let_go(gm)
     expect(gm.get_by_title("Change campaign")).to_contain_text("c0-restored")
     expect(gm.locator("#alerts")).to_contain_text("Nothing was lost")
+    idle(gm)
+    hold_answers(gm, "after=")  # a fetch of the page that still has the alert
+    gm.evaluate("dispatchEvent(new Event('stale'))")
+    gm.wait_for_function("() => held.length")
+    mend(gm)
     gm.get_by_role("button", name="Dismiss").click()
+    expect(gm.locator("#alerts")).to_be_empty()
+    let_go(gm)
+    idle(gm)
     expect(gm.locator("#alerts")).to_be_empty()
     gm.reload()
     expect(gm.locator("#alerts")).to_be_empty()

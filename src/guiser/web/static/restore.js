@@ -11,7 +11,10 @@ async function send(action, values, beside) {
   const answer = await post(`campaigns/${action}`, new URLSearchParams(values));
   if (answer.next) return location.assign(answer.next);
   document.body.ariaBusy = null;
-  if (answer.ok) return beside?.closest("#alerts")?.replaceChildren();
+  if (answer.ok) {
+    dispatchEvent(new Event("stale")); // a fetch of the page that is on its way would bring the alert back
+    return beside?.closest("#alerts")?.replaceChildren();
+  }
   beside?.parentElement?.querySelector(":scope > .problem")?.remove();
   beside?.after(problemNote(answer.message));
 }
