@@ -6,11 +6,27 @@ from playwright.sync_api import expect
 
 from guiser.campaign.scene.in_hand import Present, SceneInHand
 
+# A script for a page. `heard` counts the events of its stream, the first of which comes as it connects.
+COUNT_NEWS = """
+window.heard = 0;
+window.EventSource = class extends EventSource {
+  constructor(url) { super(url); this.addEventListener("message", () => (heard += 1)); }
+};
+"""
+
 
 def idle(page, campaign=None):
     """Wait until the page has nothing left to do and, given a campaign, shows its last entry."""
     showing = f'[data-last-entry="{campaign.log(1)[0].number}"]' if campaign else ""
     expect(page.locator(f"body[data-idle]{showing}")).to_be_attached()
+
+
+def is_focus_in_sight(page):
+    """Whether nothing, such as a footer that stays put, lies over it."""
+    return page.evaluate("""() => {
+      const {x, y, width, height} = document.activeElement.getBoundingClientRect();
+      return document.activeElement.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    }""")
 
 
 def button(page, within, name):

@@ -2,18 +2,21 @@
 // The dialog, and the forms in it that show what they would do before they do it.
 
 import { askFor, clearProblems, hideToast, make, namesSomeone, showProblem, toastRefusal } from "./messages.js";
-import { morph } from "./morph.js";
+import { byId, morph } from "./morph.js";
 import { get, post, settled } from "./requests.js";
 
-export const dialog = /** @type {HTMLDialogElement} */ (document.getElementById("dialog"));
+export const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
 
 const FIELD = "form :is(input:not([type=hidden], [type=checkbox]), select, textarea)";
 
 /** The address of what it shows, or is about to. */
 let address = "";
 
-/** @param {string} url */
-export async function openDialog(url) {
+/**
+ * @param {string} url
+ * @param {string} [wanted] the name of the field to start in
+ */
+export async function openDialog(url, wanted) {
   const shownBefore = address;
   address = url;
   dialog.dataset.opening = ""; // what is typed for it meanwhile is no shortcut
@@ -29,7 +32,8 @@ export async function openDialog(url) {
   morph(dialog, answer.html);
   showModal(dialog);
   const fields = /** @type {HTMLInputElement[]} */ ([...dialog.querySelectorAll(FIELD)]).filter((field) => !field.closest(".more"));
-  (fields.find((field) => "first" in field.dataset || isUnanswered(field)) ?? fields[0])?.focus();
+  const usual = fields.find((field) => "first" in field.dataset || isUnanswered(field)) ?? fields[0];
+  (fields.find(({ name }) => name === wanted) ?? usual)?.focus();
   previewAgain();
 }
 
@@ -77,7 +81,11 @@ function allow(form, allowed) {
 const preview = settled(async (isLatest, /** @type {HTMLFormElement} */ form) => {
   const answer = await post(form.dataset.previews ?? "", new FormData(form));
   if (!isLatest() || !form.isConnected) return;
-  morph(/** @type {HTMLOutputElement} */ (form.querySelector("output")), answer.html ?? "");
+  const shown = /** @type {HTMLOutputElement} */ (form.querySelector("output"));
+  const height = shown.offsetHeight;
+  morph(shown, answer.html ?? "");
+  // It lies over the foot of a tall form, where the GM may be typing.
+  if (shown.offsetHeight > height) form.querySelector(".field > input:focus")?.scrollIntoView({ block: "nearest" });
   allow(form, answer.ok);
   clearProblems(form);
   // An untouched form is not at fault, so it is only told what it still needs.
@@ -130,8 +138,8 @@ addEventListener("pointerdown", ({ target }) => {
 
 addEventListener("click", ({ target }) => {
   if (!(target instanceof Element)) return;
-  const { dialog: url, close } = target.closest("button")?.dataset ?? {};
+  const { dialog: url, field, close } = target.closest("button")?.dataset ?? {};
   const outside = target === pressedOn && target.matches("#dialog, #palette");
   if (outside || close !== undefined) target.closest("dialog")?.close();
-  if (url) openDialog(url);
+  if (url) openDialog(url, field);
 });

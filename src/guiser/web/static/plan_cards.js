@@ -4,6 +4,7 @@
 import { loosely, newId } from "./forms.js";
 import { make, showProblem } from "./messages.js";
 import { byId } from "./morph.js";
+import { fieldsOf } from "./requests.js";
 
 export const KINDS = ["party", "scene"];
 
@@ -17,14 +18,7 @@ export const cardsOf = (kind) => [...byId(kind).querySelectorAll("form")];
 const inputs = (within, selector) => /** @type {HTMLInputElement[]} */ ([...within.querySelectorAll(selector)]);
 
 /** Each card as one field, which holds its own fields as a query string. */
-export function written() {
-  return KINDS.flatMap((kind) =>
-    cardsOf(kind).map((card) => {
-      const fields = [...new FormData(card)].map(([name, value]) => [name, `${value}`]);
-      return [kind, `${new URLSearchParams(fields)}`];
-    }),
-  );
-}
+export const written = () => KINDS.flatMap((kind) => cardsOf(kind).map((card) => [kind, `${fieldsOf(card)}`]));
 
 /**
  * What the log calls a card.
@@ -87,12 +81,19 @@ export function suggestMembers(card) {
 }
 
 /**
+ * Those with a word that starts so, as in the scene.
+ * @param {string} typed
+ * @param {HTMLOptionElement[]} choices
+ */
+const matching = (typed, choices) => choices.filter((who) => ` ${loosely(who.value)}`.includes(` ${loosely(typed)}`));
+
+/**
  * Whether a finder holds a name that is like nobody's.
  * @param {HTMLInputElement} finder
  */
 export function isSomeoneNew(finder) {
   const typed = finder.value.trim();
-  return finder.dataset.finds === "observers" && typed !== "" && !roster().some((who) => loosely(who.value).includes(loosely(typed)));
+  return finder.dataset.finds === "observers" && typed !== "" && !matching(typed, roster()).length;
 }
 
 /**
@@ -104,8 +105,7 @@ export function pick(finder) {
   const name = finder.dataset.finds ?? "";
   const typed = finder.value.trim();
   if (!typed) return false;
-  const choices = name === "without" ? members(card) : roster();
-  const alike = choices.filter((who) => loosely(who.value).includes(loosely(typed)));
+  const alike = matching(typed, name === "without" ? members(card) : roster());
   const spelledSo = alike.find((one) => one.value.toLowerCase() === typed.toLowerCase()); // Søren, and not Soren
   const who = spelledSo ?? alike.find((one) => loosely(one.value) === loosely(typed)) ?? (alike.length === 1 ? alike[0] : null);
   if (!who) {

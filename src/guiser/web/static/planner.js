@@ -1,12 +1,13 @@
 // @ts-check
 // The planner: what each control does, and the odds beside the cards.
 
-import { newId } from "./forms.js";
+import { beforeUndo, newId } from "./forms.js";
+import { refresh } from "./gm.js";
 import { clearProblems, paragraphs, showProblem, stopAsking, toast } from "./messages.js";
 import { byId, morph } from "./morph.js";
 import * as cards from "./plan_cards.js";
 import { ask, catchUp, change, edited, isSaved, keepMine, save, send, shown, takeSaved } from "./plan_edits.js";
-import { settled } from "./requests.js";
+import { fieldsOf, settled } from "./requests.js";
 import { watchPlan } from "./stream.js";
 
 const page = byId("planner");
@@ -64,6 +65,9 @@ page.addEventListener("change", ({ target }) => {
   return control.matches(".disguise [name=system]") ? change("show") : save();
 });
 
+// The last edit may not be in the log yet. This runs before the press is sent.
+byId("tools").addEventListener("submit", () => beforeUndo(save().then(refresh)));
+
 page.addEventListener("focusin", ({ target }) => {
   if (target instanceof HTMLInputElement && target.form && target.dataset.finds) cards.suggestMembers(target.form);
 });
@@ -76,18 +80,19 @@ async function introduce(card) {
   const finder = /** @type {HTMLInputElement} */ (card.querySelector("[data-finds=observers]"));
   const typed = finder.value;
   if (!typed) return; // it is on its way already
-  const fields = [...new FormData(card)].map(([name, value]) => [name, `${value}`]);
-  const answers = fields.filter(([name]) => name.startsWith("new:"));
-  const scene = ["scene", `${new FormData(card).get("key")}`];
+  const answers = [...fieldsOf(card)].filter(([name]) => name.startsWith("new:"));
+  const scene = ["scene", `${fieldsOf(card).get("key")}`];
   finder.value = "";
   const answer = await change("introduce", [scene, ["observers,", typed], ...answers]);
   sitting.card = null;
   if (answer.ok) {
+    if (card.querySelector(".lacking:focus-within")) finder.focus();
     stopAsking(card);
     return tell(answer);
   }
   finder.value ||= typed;
-  showProblem(card, answer, { focus: Boolean(answer.lacking) });
+  const hasMovedOn = document.activeElement !== finder && document.activeElement?.matches("input, select");
+  showProblem(card, answer, { focus: Boolean(answer.lacking) && !hasMovedOn });
 }
 
 /** @param {HTMLInputElement} field */
