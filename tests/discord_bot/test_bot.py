@@ -5,13 +5,23 @@ import sys
 import time
 from contextlib import closing
 
+import pytest
 from standin import TOKEN
 
 GM, SAM, STRANGER = 1, 2, 3
 INTEGER = 4  # Discord's type of option
 
 
-def test_a_heist_as_gm_player_and_stranger(nun, discord):
+@pytest.fixture
+def real_command(nun, bot_process):
+    with bot_process(nun) as discord:
+        discord.command(GM, "link", player="Sam", user=str(SAM))
+        yield discord
+
+
+def test_a_heist_as_gm_player_and_stranger(nun, real_command):
+    discord = real_command
+
     def gm(name, **given):
         return discord.command(GM, name, **given)["text"]
 
@@ -180,7 +190,7 @@ def test_it_resumes_a_dropped_connection(discord):
     assert "Nun" in discord.command(GM, "status")["text"]
 
 
-def test_what_is_missing_or_rejected_says_what_to_do(nun, guiser, bot):
+def test_what_is_missing_or_rejected_says_what_to_do(nun, guiser, bot_process):
     guiser.env.pop("DISCORD_TOKEN", None)
     assert re.search("DISCORD_TOKEN.*--gm", guiser.refused("discord"))
     without = "import sys; sys.modules['discord'] = None; from guiser.cli import main; main(['discord'])"
@@ -188,9 +198,9 @@ def test_what_is_missing_or_rejected_says_what_to_do(nun, guiser, bot):
         "guiser[discord]"
         in subprocess.run([sys.executable, "-c", without], capture_output=True, encoding="utf-8").stderr
     )
-    with bot(nun, token="wrong.token") as discord:
-        said = discord.bot.stderr.read()
-        assert discord.bot.wait() == 1
+    with bot_process(nun, token="wrong.token") as discord:
+        said = discord.process.stderr.read()
+        assert discord.process.wait() == 1
         assert "rejected the bot's token" in said
         assert "wrong.token" not in said
 

@@ -51,15 +51,17 @@ def test_a_drafted_clue_and_a_previewed_reveal(nun, discord, swap):
 
 
 @pytest.mark.parametrize("replaced", [False, True])
-def test_the_bot_stops_and_says_so_once_its_campaign_has_gone(replaced, nun, discord, tmp_path_factory):
-    if replaced:
-        other = Campaign.create(tmp_path_factory.mktemp("other") / "other.guiser", "basis")
-        other.path.replace(nun.path)
-    else:
-        moves.move(nun.path, nun.path.with_stem("renamed"))
-    discord.received(GM, "The bot has stopped")
-    assert "--campaign" in discord.bot.stderr.read()
-    assert discord.bot.wait() == 1
+def test_the_bot_stops_and_says_so_once_its_campaign_has_gone(replaced, nun, bot_process, tmp_path_factory):
+    with bot_process(nun) as discord:
+        discord.command(GM, "link", player="Sam", user=str(SAM))
+        if replaced:
+            other = Campaign.create(tmp_path_factory.mktemp("other") / "other.guiser", "basis")
+            other.path.replace(nun.path)
+        else:
+            moves.move(nun.path, nun.path.with_stem("renamed"))
+        discord.received(GM, "The bot has stopped")
+        assert "--campaign" in discord.process.stderr.read()
+        assert discord.process.wait() == 1
     assert nun.path.exists() == replaced
 
 
