@@ -13,6 +13,7 @@ import sys
 import warnings
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from threading import Event
 
 import pytest
 from standin import TOKEN, StandIn
@@ -46,22 +47,26 @@ def only_loopback(host, *details, look_up=socket.getaddrinfo, **options):
 
 @contextmanager
 def in_a_thread(client):
-    async def connect():
-        async with client:
-            await client.start(TOKEN)
+    stopping = Event()
 
-    runner = asyncio.Runner(loop_factory=asyncio.new_event_loop)
-    loop = runner.get_loop()
-    connection = loop.create_task(connect())
+    async def serve():
+        async with client:
+            connection = asyncio.create_task(client.start(TOKEN))
+            await asyncio.to_thread(stopping.wait)
+            # Again and again, since Python 3.11's `wait_for` can lose a cancellation.
+            while tasks := asyncio.all_tasks() - {asyncio.current_task()}:
+                for task in tasks:
+                    task.cancel()
+                await asyncio.wait(tasks, timeout=0.1)
+        return connection
+
     with ThreadPoolExecutor() as thread:
-        thread.submit(runner.run, asyncio.wait([connection]))
+        serving = thread.submit(asyncio.run, serve())
         try:
             yield
         finally:
-            loop.call_soon_threadsafe(connection.cancel)
-    runner.close()
-    if not connection.cancelled():
-        connection.result()
+            stopping.set()
+    assert serving.result().cancelled(), "the bot stopped by itself"
 
 
 @pytest.fixture
@@ -81,7 +86,8 @@ def bot(monkeypatch, caplog):
                 discord.until(lambda: discord.commands)
                 yield discord
         assert discord.faults == []
-        assert "Traceback" not in caplog.text
+        # The stand-in's own server complains if the bot is stopped in the middle of a request.
+        assert not [record for record in caplog.records if record.exc_info and record.name != "aiohttp.server"]
         assert TOKEN not in caplog.text
 
     return running
