@@ -1,5 +1,7 @@
 """Clues and wishes to study are answered with buttons."""
 
+from guiser.discord.buttons import reply_buttons
+
 GM, SAM = 1, 2
 
 
@@ -34,3 +36,18 @@ def test_a_wish_to_study_is_answered_with_a_roll(nun, discord):
     assert "nothing behind it" in discord.press(GM, study)["text"]
     [roll] = discord.received(SAM, "blind roll")["buttons"]
     assert "Only the GM sees the dice" in discord.press(SAM, roll)["text"]
+
+
+def test_every_waiting_clue_has_buttons_that_say_which_it_is(nun, discord):
+    nun.add("Spy", {"disguise": 50}, count=10, groups="ring")
+    nun.don("ring", "Monk")
+    for number in range(1, 11):
+        nun.believe("Ann", f"Spy {number}", "suspicious")
+    labels = {button.id: button.label for button in reply_buttons(nun, nun.pending())}
+    assert len(set(labels.values())) == 30
+    status = discord.start(GM, "status")
+    discord.until(lambda: [button for message in status.messages for button in message["buttons"]] == list(labels))
+    last = status.messages[-1]["buttons"][-1]
+    assert labels[last] == "Dismiss Sam's clue on Spy 10"
+    discord.press(GM, last)
+    assert "Spy 10" not in [clue.wearer for clue in nun.pending().clues]

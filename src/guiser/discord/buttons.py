@@ -21,13 +21,14 @@ from guiser.discord.messages import ChatButton, ChatMessage, messages
 from guiser.errors import Refusal
 from guiser.player import Offer
 from guiser.wording.page import Page, line
+from guiser.wording.phrases import shortened
 
 # How each kind of button's id begins.
 PRESS = "press:"
 ANSWER = "answer:"
 EDIT = "edit:"
 
-LONGEST_LABEL = 80
+LONGEST_NAME = 30  # so that a label with two stays within Discord's 80 characters
 MOST_FITTING = 3
 _DOOR = "discord-rolls"
 
@@ -39,7 +40,20 @@ class Action(Struct, frozen=True):
     arguments: dict[str, Any]
     latest: int | None = None  # the log's last entry when ids were turned into the names in `arguments`
     shown: Report | None = None  # its preview, if it had one
-    player: int | None = None  # the one whom that preview was for
+    ids: dict[str, int | list[int]] = {}  # of whom some of the arguments name
+
+    def renamed(self, campaign: Campaign) -> dict[str, Any]:
+        """Its arguments with today's names, since an old name may have passed to someone else."""
+        named = campaign.names()
+        names = named.cast | named.personas | named.players
+        try:
+            now = {
+                key: names[who] if isinstance(who, int) else [names[one] for one in who]
+                for key, who in self.ids.items()
+            }
+        except KeyError:
+            raise Refusal("That button is about someone who has been removed. Run the command again.") from None
+        return self.arguments | now
 
 
 def with_offers(
@@ -78,26 +92,36 @@ def reply_buttons(campaign: Campaign, pending: Pending) -> dict[ChatButton, Acti
     if not (pending.clues or pending.studies):
         return {}
     named = campaign.names()
-    players = {name: player for player, name in named.players.items()}
-    cast = {name: character for character, name in named.cast.items()}
+    players = by_name(named.players)
+    cast = by_name(named.cast)
     buttons = {}
 
     def add(label: str, declared: Command[..., Any], about: object, prefix: str = ANSWER, **arguments: str) -> None:
         digest = sha256(json.encode([_place(campaign), declared.name, about])).hexdigest()[:32]
-        buttons[ChatButton(prefix + digest, label[:LONGEST_LABEL])] = Action(declared, arguments)
+        buttons[ChatButton(prefix + digest, label)] = Action(declared, arguments)
 
     for clue in pending.clues:
         about = (players.get(clue.player), cast.get(clue.wearer), clue.text)
-        for prefix, label in ((ANSWER, "Send to"), (EDIT, "Edit the clue for")):
-            add(f"{label} {clue.player}", tell, about, prefix, player=clue.player, text=clue.text, clue=clue.wearer)
-        add("Dismiss", dismiss, about, player=clue.player, wearer=clue.wearer)
+        which = f"{_short(clue.player)}'s clue on {_short(clue.wearer)}"
+        for prefix, verb in ((ANSWER, "Send"), (EDIT, "Edit")):
+            add(f"{verb} {which}", tell, about, prefix, player=clue.player, text=clue.text, clue=clue.wearer)
+        add(f"Dismiss {which}", dismiss, about, player=clue.player, wearer=clue.wearer)
     for wish in pending.studies:
         about = (players.get(wish.player), cast.get(wish.character), wish.whom)
+        who = _short(wish.character)
         for whom in wish.fitting[:MOST_FITTING]:
-            add(f"Study {whom}", study, (*about, cast.get(whom)), character=wish.character, whom=whom)
-        add("Nothing to find", decoy, about, name=wish.character)
-        add("Say no", decline_study, about, character=wish.character)
+            add(f"{who} studies {_short(whom)}", study, (*about, cast.get(whom)), character=wish.character, whom=whom)
+        add(f"Nothing for {who} to find", decoy, about, name=wish.character)
+        add(f"Say no to {who}", decline_study, about, character=wish.character)
     return buttons
+
+
+def by_name(names: dict[int, str]) -> dict[str, int]:
+    return {name: who for who, name in names.items()}
+
+
+def _short(name: str) -> str:
+    return shortened(name, LONGEST_NAME)
 
 
 def reply_to(campaign: Campaign, pressed: str) -> Action:

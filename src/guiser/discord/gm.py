@@ -1,17 +1,20 @@
 """What the GM's commands and buttons do."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
+
+from msgspec.structs import replace
 
 from guiser import Campaign
 from guiser.campaign.commands.rumours import hurry, stop
 from guiser.campaign.declarations import Command
 from guiser.campaign.dispatch import call
+from guiser.campaign.queries.cast import Named
 from guiser.campaign.queries.log import log as log_query
 from guiser.campaign.queries.rumours import OnItsWay, WordStatus
 from guiser.campaign.queries.status import Status
 from guiser.campaign.reports import Done, Report, Told
-from guiser.discord.buttons import Action, drafted_by, reply_buttons, reply_to
+from guiser.discord.buttons import Action, by_name, drafted_by, reply_buttons, reply_to
 from guiser.discord.context import Context, Invocation
 from guiser.discord.messages import ChatButton, ChatMessage, hints_page, messages
 from guiser.discord.options import User, arguments_from
@@ -25,6 +28,7 @@ from guiser.wording.phrases import shortened
 from guiser.wording.reports import earlier_tip, entry_page, log_page, report_page
 
 MOST_MESSAGES = 12  # in one answer: room for a crowd of 200
+MOST_BUTTONS = 100  # in one answer
 ENTRIES = 15  # of the log, unless more are asked for
 MOST_RUMOURS = 5  # with buttons, in one answer
 LONGEST_NAME = 14  # so that a rumour's label stays within Discord's 80 characters
@@ -39,6 +43,7 @@ def run(context: Context, sent: Invocation, declared: Command[..., Any]) -> list
 def commit(context: Context, sent: Invocation) -> list[ChatMessage]:
     """The button under a preview or a rumour. If the log has grown since a preview, it is checked first."""
     action = context.use_up(sent.given["button"])
+    action = replace(action, arguments=action.renamed(context.campaign))
     is_stale = action.shown and action.latest != context.latest()
     return _preview(context, sent, action) if is_stale else _carry_out(context, sent, action)
 
@@ -76,13 +81,10 @@ def inbox(context: Context, sent: Invocation) -> list[ChatMessage]:
 def _preview(context: Context, sent: Invocation, action: Action) -> list[ChatMessage]:
     """Show what it would do. If the GM has already agreed to just that, it is carried out instead."""
     latest = context.latest()
-    declared, arguments, player = action.declared, action.arguments, action.player
-    if player:  # they may have been renamed since
-        arguments = arguments | {"player": name_of(context.campaign, player)}
-    elif "player" in arguments:
-        player = context.campaign.seat(arguments["player"]).id
+    declared, arguments = action.declared, action.arguments
+    player = context.campaign.seat(arguments["player"]).id if "player" in arguments else None
     report = call(context.campaign, declared, arguments | {"preview": True})
-    fresh = Action(declared, arguments | declared.pins(report), latest, report, player)
+    fresh = Action(declared, arguments | declared.pins(report), latest, report, {"player": player} if player else {})
     if report == action.shown:
         return _carry_out(context, sent, fresh)
     page = report_page(report) + unheard(context, sent.user, fresh.arguments)
@@ -103,32 +105,40 @@ def _carry_out(context: Context, sent: Invocation, action: Action) -> list[ChatM
         buttons += reply_buttons(context.campaign, drafted_by(context.campaign, answer))
     if isinstance(answer, Status):
         buttons += reply_buttons(context.campaign, context.campaign.pending())
-    if isinstance(answer, Status | WordStatus):
+    if isinstance(answer, Status | WordStatus) and answer.on_its_way:
+        named = context.campaign.names()
         for rumour in answer.on_its_way[:MOST_RUMOURS]:
-            buttons += _stop_and_hurry(context, rumour, answer.clock)
+            buttons += _stop_and_hurry(context, rumour, answer.clock, named)
     return _cut_short(page + unheard(context, sent.user, action.arguments, answer), buttons)
 
 
-def _stop_and_hurry(context: Context, rumour: OnItsWay, clock: int) -> list[ChatButton]:
-    arguments = {"senders": rumour.senders, "to": rumour.listener, "about": rumour.wearer, "persona": rumour.persona}
+def _stop_and_hurry(context: Context, rumour: OnItsWay, clock: int, named: Named) -> list[ChatButton]:
+    cast = by_name(named.cast)
+    ids: dict[str, int | list[int]] = {
+        "senders": [cast[sender] for sender in rumour.senders],
+        "to": cast[rumour.listener],
+        "about": cast[rumour.wearer],
+    }
+    if persona_id := by_name(named.personas).get(rumour.persona):  # a disguise need not have one
+        ids["persona"] = persona_id
     names = (listed(rumour.senders), rumour.listener, rumour.persona)
     sender, listener, persona = (shortened(name, LONGEST_NAME) for name in names)
     which = f"{sender} → {listener} ({persona}, {duration(rumour.arrives - clock)})"
-    return [
-        context.one_use_button(f"{verb.name.capitalize()} {which}", Action(verb, arguments)) for verb in (stop, hurry)
-    ]
+    actions = (Action(verb, {"persona": rumour.persona}, ids=ids) for verb in (stop, hurry))
+    return [context.one_use_button(f"{action.declared.name.capitalize()} {which}", action) for action in actions]
 
 
-def _cut_short(page: Page, buttons: Iterable[ChatButton] = ()) -> list[ChatMessage]:
-    said = messages(page, buttons)
+def _cut_short(page: Page, buttons: Sequence[ChatButton] = ()) -> list[ChatMessage]:
+    said = messages(page, buttons[:MOST_BUTTONS])
     if len(said) <= MOST_MESSAGES:
         return said
     cut = line("Some of that is left out, as too long for Discord. Ask about fewer, or see the GM screen.", "note")
-    return said[: MOST_MESSAGES - 2] + messages([cut]) + said[-1:]
+    end = [message for message in said if message.buttons] or said[-1:]
+    return said[: MOST_MESSAGES - 1 - len(end)] + messages([cut]) + end
 
 
 def link(context: Context, sent: Invocation) -> list[ChatMessage]:
-    return messages(_link(context, **sent.given) + unheard(context, sent.user, sent.given))
+    return messages(_link(context, **sent.given) + unheard(context, sent.user, {}))
 
 
 def _link(context: Context, player: str, user: User | None = None) -> Page:

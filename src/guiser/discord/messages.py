@@ -15,7 +15,7 @@ from guiser.wording.page import Page, Phrase, Span, TextLine, joined, line, say
 from guiser.wording.suggestions import PHASES
 
 LIMIT = 2_000
-MOST_BUTTONS = 25
+BUTTONS_A_MESSAGE = 25
 
 
 class ChatButton(Struct, frozen=True):
@@ -37,8 +37,13 @@ def messages(
         if _length(f"{texts[-1]}\n{row}") > LIMIT:
             texts.append("")
         texts[-1] = f"{texts[-1]}\n{row}".lstrip("\n")
-    *earlier, last = (text.rstrip() for text in texts if text.strip())
-    return [*map(ChatMessage, earlier), ChatMessage(last, list(buttons)[:MOST_BUTTONS], settles or {})]
+    said = [ChatMessage(text.rstrip()) for text in texts if text.strip()]
+    for button in buttons:
+        if len(said[-1].buttons) == BUTTONS_A_MESSAGE:
+            said.append(ChatMessage("More buttons:"))
+        said[-1].buttons.append(button)
+    said[-1].settles = settles or {}
+    return said
 
 
 def followed_by(said: list[ChatMessage], more: list[ChatMessage]) -> list[ChatMessage]:
