@@ -84,6 +84,60 @@ def test_a_part_of_a_block_is_no_other_person(heading):
     assert bring(f"# {BRYN}\n## {heading}\nInsight +4") == ({"Bryn": PLAIN | {"insight": 4}}, "")
 
 
+# A rating in a sentence
+
+
+@pytest.mark.parametrize(
+    "notes",
+    [
+        "Her sister has Insight +4.",
+        "## Notes\nShe keeps the inn. Her sister has Insight +4",
+        "Her sister, who is older, has Stealth +2, Insight +4 and a dog.",
+        "Her sister has\nInsight +4.",
+        "Kin. She hides behind a sister whose Wisdom (Insight) +4 is feared.",
+    ],
+)
+def test_a_skill_in_a_sentence_is_named_and_never_applied(notes):
+    cast, named = bring(f"# {BRYN}\n{notes}")
+    assert cast == {"Bryn": {"deception": 0, "perception": 0, "investigation": 0}}
+    assert "Insight +4" in named
+    cast, named = bring(f"# {BRYN}Skills Insight +2\n\n{notes}")
+    assert cast == {"Bryn": PLAIN | {"insight": 2}}
+    assert "Insight +4" in named
+
+
+@pytest.mark.parametrize(
+    ("game", "text", "stats", "words"),
+    [
+        ("dnd5e", f"{BRYN}Her dog has passive Perception 14.", PLAIN, "passive Perception 14"),
+        ("wod", "Bryn\nWits 3\nHer sire has Subterfuge 4.", {"wits": 3}, "Subterfuge 4"),
+        (
+            "coc7",
+            "Bryn\nSTR 50 CON 60 SIZ 55\nSkills: Disguise 40%\nHer dog has Spot Hidden 70%.",
+            {"disguise": 40, "psychology": 10},
+            "Spot Hidden 70%",
+        ),
+    ],
+)
+def test_a_sentence_lends_nothing_in_any_game(game, text, stats, words):
+    cast, named = bring(text, game)
+    assert cast == {"Bryn": stats}
+    assert words in named
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Skills Climb +4 if she has a rope, Insight +4",
+        "She is tall\nSkills Insight +4",
+        "She is tall. Insight +4",
+        "Stealth +2 (+6 if it is dark), Insight +4",
+    ],
+)
+def test_a_verb_near_a_list_does_not_make_it_a_sentence(lines):
+    assert bring(f"{BRYN}{lines}")[0] == {"Bryn": PLAIN | {"insight": 4}}
+
+
 # A hyphen before a number
 
 

@@ -37,6 +37,7 @@ _ENDS = re.compile(
     r"[,;]|\.(?![0-9])|$|\s(?:(?:and|[&·•/])\s)?(?!PB\b|Plus\b)[A-Z#]|\n(?!plus\b|or\b|PB\b)[^\W\d_]"
     r"|\s(?:darkvision|low-light)"
 )
+_VERB = r"\b(?:has|have|had|gains?|gets?|uses?|rolls?|is|was|whose)\b"
 _TRAIT = re.compile(
     r"(?:^|(?<=\. ))(?:#{1,6} )?"
     r"([A-Z][\w'-]{1,25}(?: (?:[A-Z][\w'-]{0,25}|of|the|and|in|to)){0,5}(?: \([^()\n]{0,60}\))?)"
@@ -108,20 +109,32 @@ def _read_modifiers(block: StatBlock, text: str) -> None:
             return
 
 
-def numbers_after(label: str, text: str) -> Iterator[str]:
-    """The number after each mention of `label`, with any words that follow and may change it."""
+def numbers_after(label: str, text: str, *, in_prose: bool = False) -> Iterator[str]:
+    """The number after each mention of `label`, with any words that follow and may change it.
+
+    One in a sentence may be anyone's, as in "Her sister has Insight +4". So those are given apart, with `in_prose`.
+    """
     words = label.replace(" ", r"[\s-]?")
     aside = r"( ?\((?!passive)[^()]{1,40}\))?"
     for match in re.finditer(rf"(?i)\b{words}\b(?:{aside}{_BEFORE_NUMBER}{_NUMBER}|:?{_BRACKETED})", text):
         before = text[max(match.start() - 80, 0) : match.start()]
         in_brackets = "(" in before.rpartition("\n")[2].rpartition(")")[2]
-        if in_brackets or before.lower().rstrip().endswith("passive"):
+        is_passive = before.lower().rstrip().endswith("passive")
+        if in_brackets or is_passive or _is_mid_sentence(before) != in_prose:
             continue
         ends = _ENDS.match(text, match.end())
         more = "" if ends else re.split(r"[,;]|(?<=.)\n", text[match.end() : match.end() + 40])[0]
         qualifier, number, remark, bracketed = match.groups("")
         qualifier = "" if _NO_QUALIFIER.fullmatch(qualifier) else qualifier
         yield ((number or bracketed) + (remark or qualifier) + more).strip()
+
+
+def _is_mid_sentence(before: str) -> bool:
+    """True after "Her sister has", but not after "Skills Climb +4 if she has a rope,"."""
+    words = re.sub(r"\([^()]*\)", "", before)
+    unwrapped = re.sub(rf"({_VERB})\n", r"\1 ", words)
+    sentence = re.split(r"[.!?]\s|\n", unwrapped)[-1]
+    return bool(re.search(_VERB, sentence)) and not re.search(r"(?i)\b(?:skills|senses)\b", sentence)
 
 
 def read_skills(block: StatBlock, text: str, labels: list[str], *, signed: bool) -> None:
@@ -162,6 +175,18 @@ def _read_skill(block: StatBlock, label: str, text: str, line: str, *, signed: b
         block.doubt(slug(label), "is listed with no number")
     for number in numbers:
         block.add_skill(label, number)
+    _name_prose(block, label, text, signed=signed)
+
+
+def _name_prose(block: StatBlock, label: str, text: str, *, signed: bool) -> None:
+    """A rating in a sentence is never applied. If the skill has no other, it is not derived either."""
+    for number in numbers_after(label, text, in_prose=True):
+        words = quote(f"{label} {number}")
+        is_rating = signed == (number[0] in "+-")
+        if is_rating and slug(label) not in block.skills:
+            block.doubt(slug(label), f"is given only in a sentence, where {words} may be someone else's")
+        elif number[0] in "+-" or is_rating:
+            block.ignored.append(f"the words {words}")
 
 
 def _stray(label: str, text: str) -> str:

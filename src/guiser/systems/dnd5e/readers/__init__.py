@@ -5,6 +5,7 @@ import re
 from guiser.statblocks import ABILITIES, Layout, StatBlock, block_text, phrases, skill_lists
 from guiser.systems.dnd5e.readers import beyond, blocks, fivetools, foundry, srd
 from guiser.systems.dnd5e.readers.blocks import SKILLS
+from guiser.text import quote
 
 derive = blocks.derive
 FORMATS = [foundry.FORMAT, beyond.FORMAT, fivetools.FORMAT, *srd.FORMATS]
@@ -50,6 +51,8 @@ def _read(text: str) -> StatBlock:
     for skill in SKILLS:
         for score in block_text.numbers_after(f"passive {skill}", text):
             block.add_passive(skill, score)
+        for score in block_text.numbers_after(f"passive {skill}", text, in_prose=True):
+            block.ignored.append(f"the words {quote(f'passive {skill.title()} {score}')}")
     block.senses = block_text.between(r"(?m:^Senses|Senses(?=:?\s\w+\s\w*\s?[0-9]))", "(?i:passive)|Languages", text)
     block_text.read_traits(block, text)
     block_text.read_names(block, block_text.between(r"(?m:^(?:Feats|Features|Traits):? )", r"\n", text))
