@@ -129,6 +129,25 @@ def test_a_crowd_of_200_is_paged_through_rate_limits(nun, discord):
     assert discord.throttle == 0
 
 
+def test_an_answer_that_is_too_long_is_cut_short_and_keeps_its_buttons(nun, discord):
+    nun.add("Spy", {"disguise": 50}, count=9, groups="ring")
+    nun.don("ring", "Monk")
+    for number in range(1, 10):
+        nun.believe("Ann", f"Spy {number}", "suspicious")
+    nun.add("Guard " + "*" * 80, {"int": 40}, count=200, groups="gate")
+    nun.meet("Ann", "gate")
+    asked = discord.start(GM, "status", everything=True)
+    discord.until(lambda: sum(len(message["buttons"]) for message in asked.messages) == 27)
+    assert len(asked.messages) == 12
+    assert "left out" in asked.messages[-3]["text"]
+
+
+def test_the_log_gives_its_latest_entries_or_one_whole(discord):
+    assert "Ann puts on" in discord.command(GM, "log", last=1)["text"]
+    assert "Tom" in discord.command(GM, "log")["text"]
+    assert "Dice: 40" in discord.command(GM, "log", number=4)["text"]
+
+
 def test_names_make_no_mention_or_markdown(nun, discord):
     nun.add(name := "@everyone <@1> **b** ||s|| `c` https://x.example", {"int": 40})
     said = discord.command(GM, "meet", wearer="Ann", observers=name, dice="90")["text"]
