@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from guiser import Campaign
+from guiser.campaign.api import Seat
 from guiser.discord.buttons import Action
 from guiser.discord.messages import ChatButton
 from guiser.discord.post import LINKS, Post, as_gm
@@ -55,6 +56,9 @@ class Context:
         if not player:
             raise Refusal("You are not linked to a player. Ask the GM to /link you.")
         return player
+
+    def seat_of(self, user: int) -> Seat:
+        return self.campaign.seat(self.player_of(user))
 
     def one_use_button(self, label: str, action: Action) -> ChatButton:
         """What it would do is held in memory, so a restart forgets it."""

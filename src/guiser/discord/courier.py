@@ -116,8 +116,9 @@ class Courier:
                 await self._send(user, self._post.for_player)
             except TROUBLE as error:
                 log.warning("A private message to user %s could not be sent, and waits in /view (%s).", user, error)
-                self._post.failures[user] = Failure(user, player, notices, _refusal(error))
-                if _refusal(error):
+                refusal = _refusal(error)
+                self._post.failures[user] = Failure(user, player, notices, refusal)
+                if refusal:
                     return
                 await asyncio.sleep(pause)
             else:

@@ -66,11 +66,12 @@ def draft(context: Context, user: int, button: str) -> str | None:
 
 def log(context: Context, sent: Invocation) -> list[ChatMessage]:
     if "number" in sent.given:
-        return _cut_short(entry_page(context.campaign.entry(sent.given["number"])) + unheard(context, sent.user, {}))
-    arguments = arguments_from(context.campaign, log_query, {"last": ENTRIES} | sent.given)
-    entries = call(context.campaign, log_query, arguments)
-    tip = [] if "last" in sent.given else earlier_tip(entries, ENTRIES)
-    return _cut_short(log_page(entries) + tip + unheard(context, sent.user, {}))
+        page = entry_page(context.campaign.entry(sent.given["number"]))
+    else:
+        arguments = arguments_from(context.campaign, log_query, {"last": ENTRIES} | sent.given)
+        entries = call(context.campaign, log_query, arguments)
+        page = log_page(entries) + ([] if "last" in sent.given else earlier_tip(entries, ENTRIES))
+    return _cut_short(page + _inbox_note(context, sent.user))
 
 
 def inbox(context: Context, sent: Invocation) -> list[ChatMessage]:
@@ -87,7 +88,7 @@ def _preview(context: Context, sent: Invocation, action: Action) -> list[ChatMes
     fresh = Action(declared, arguments | declared.pins(report), latest, report, {"player": player} if player else {})
     if report == action.shown:
         return _carry_out(context, sent, fresh)
-    page = report_page(report) + unheard(context, sent.user, fresh.arguments)
+    page = report_page(report) + _unlinked_notes(context.campaign, arguments) + _inbox_note(context, sent.user)
     if action.shown:
         page.insert(0, line("Things have changed since you were shown that, so nothing was done.", "strong"))
     if len(messages(page)) > MOST_MESSAGES:
@@ -109,7 +110,8 @@ def _carry_out(context: Context, sent: Invocation, action: Action) -> list[ChatM
         named = context.campaign.names()
         for rumour in answer.on_its_way[:MOST_RUMOURS]:
             buttons += _stop_and_hurry(context, rumour, answer.clock, named)
-    return _cut_short(page + unheard(context, sent.user, action.arguments, answer), buttons)
+    page += _unlinked_notes(context.campaign, action.arguments, answer)
+    return _cut_short(page + _inbox_note(context, sent.user), buttons)
 
 
 def _stop_and_hurry(context: Context, rumour: OnItsWay, clock: int, named: Named) -> list[ChatButton]:
@@ -138,7 +140,7 @@ def _cut_short(page: Page, buttons: Sequence[ChatButton] = ()) -> list[ChatMessa
 
 
 def link(context: Context, sent: Invocation) -> list[ChatMessage]:
-    return messages(_link(context, **sent.given) + unheard(context, sent.user, {}))
+    return messages(_link(context, **sent.given) + _inbox_note(context, sent.user))
 
 
 def _link(context: Context, player: str, user: User | None = None) -> Page:
@@ -163,18 +165,15 @@ def _link(context: Context, player: str, user: User | None = None) -> Page:
     return page
 
 
-def unheard(context: Context, gm: int, given: dict[str, Any], answer: object = None) -> Page:
-    """Notes for the GM: which players were addressed but have no link, and how much is waiting in /inbox."""
-    linked = set(map(fold, context.campaign.doors.keys(LINKS).values()))
-    notes = [
-        f"{player} has no link, and so hears nothing on Discord."
-        for player in _addressed(context.campaign, given, answer)
-        if fold(player) not in linked
-    ]
-    waiting = len(list(context.post.from_players(gm)))
-    if waiting:
-        notes.append(f"{count(waiting, 'message')} from players waiting in /inbox.")
-    return [line(note, "note") for note in notes]
+def _inbox_note(context: Context, gm: int) -> Page:
+    waiting = len(context.post.by_players(gm))
+    return [line(f"{count(waiting, 'message')} from players waiting in /inbox.", "note")] if waiting else []
+
+
+def _unlinked_notes(campaign: Campaign, given: dict[str, Any], answer: object = None) -> Page:
+    linked = set(map(fold, campaign.doors.keys(LINKS).values()))
+    unlinked = [player for player in _addressed(campaign, given, answer) if fold(player) not in linked]
+    return [line(f"{player} has no link, and so hears nothing on Discord.", "note") for player in unlinked]
 
 
 def _addressed(campaign: Campaign, given: dict[str, Any], answer: object) -> list[str]:

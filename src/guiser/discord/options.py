@@ -62,7 +62,7 @@ def complete(context: Context, user: int, option: Option, typed: str) -> list[st
     names: Iterable[str] = ()
     try:
         if option.own:
-            names = context.campaign.seat(context.player_of(user)).view().characters
+            names = context.seat_of(user).view().characters
         elif option.suggests and user in context.gms:
             names = completions(option.suggests, lambda: context.campaign, last.strip())
     except Refusal:

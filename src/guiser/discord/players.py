@@ -34,13 +34,13 @@ def view(context: Context, sent: Invocation) -> list[ChatMessage]:
 
 
 def ask(context: Context, sent: Invocation) -> list[ChatMessage]:
-    seat = context.campaign.seat(context.player_of(sent.user))
+    seat = context.seat_of(sent.user)
     seat.ask(**sent.given)
     return _receipt(seat)
 
 
 def observe(context: Context, sent: Invocation) -> list[ChatMessage]:
-    seat = context.campaign.seat(context.player_of(sent.user))
+    seat = context.seat_of(sent.user)
     seat.study(**sent.given)
     return _receipt(seat)
 
@@ -56,7 +56,7 @@ def press(context: Context, sent: Invocation) -> list[ChatMessage]:
 
 
 def total(context: Context, sent: Invocation) -> list[ChatMessage]:
-    seat = context.campaign.seat(context.player_of(sent.user))
+    seat = context.seat_of(sent.user)
     wanted = sent.given.get("roll")
     waiting = [offer.number for offer in seat.view().offers if offer.die and wanted in (None, offer.number)]
     if not waiting:

@@ -107,7 +107,10 @@ class Post:
             reader = f"{as_gm(user)} told of {sources}"
             if not self.marked(reader):
                 yield messages([line(alert.message, "strong"), *hints_page(alert.hints, None)], settles={reader: 1})
-        yield from self.from_players(user)
+        for entry in self.by_players(user):
+            replies = reply_buttons(self._campaign, self._waiting_on(entry))
+            page = report_page(entry.report) + ([] if replies else _how_to_reply(entry))
+            yield messages(page, replies, {as_gm(user): entry.number})
 
     def with_warnings(self, gm: int, said: list[ChatMessage]) -> list[ChatMessage]:
         """An answer, and whom private messages are failing to reach."""
@@ -131,12 +134,9 @@ class Post:
             if links.get(str(user)) == failure.player and any(self.for_player(user))
         ]
 
-    def from_players(self, user: int) -> Iterator[list[ChatMessage]]:
-        reader = as_gm(user)
-        for entry in self._campaign.by_players(after=self.marked(reader)):
-            replies = reply_buttons(self._campaign, self._waiting_on(entry))
-            page = report_page(entry.report) + ([] if replies else _how_to_reply(entry))
-            yield messages(page, replies, {reader: entry.number})
+    def by_players(self, gm: int) -> list[Entry]:
+        """The rolls and requests that this GM has yet to hear of."""
+        return self._campaign.by_players(after=self.marked(as_gm(gm)))
 
     def _waiting_on(self, entry: Entry) -> Pending:
         """The wish that it made, or the clues that it drafted, if they still wait."""
