@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from itertools import count
 from typing import Any
 
 from msgspec import Struct
@@ -10,7 +9,7 @@ from msgspec import Struct
 from guiser import limits
 from guiser.errors import Refusal, place
 from guiser.importers import Found, documents, nth
-from guiser.importers.intake import Intake, another_game, check_count, check_limit
+from guiser.importers.intake import Intake, another_game, check_count, check_limit, free_numbers
 from guiser.statblocks import Actor, Format, Readers, markup, records
 from guiser.statblocks.nodes import LeftOut, NoCreature, Node
 from guiser.text import clean_name, fold, listed, quote
@@ -168,14 +167,13 @@ def _listing(nodes: list[Node], formats: Formats, file: str, intake: Intake) -> 
     listing = list(distinct.values())
     people = [entry for entry in listing if entry.name and formats.knows(entry.node)]
     names = Counter(fold(entry.name) for entry in people)
-    last: Counter[str] = Counter()
+    numbers = {name: free_numbers(name, names) for name in names if names[name] > 1}
     sources: Counter[str] = Counter()
     for entry in people:
         name = fold(entry.name)
         source = name
-        if names[name] > 1:
-            last[name] = next(number for number in count(last[name] + 1) if f"{name} {number}" not in names)
-            entry.numbered = f"{entry.name} {last[name]}"
+        if name in numbers:
+            entry.numbered = f"{entry.name} {next(numbers[name])}"
             if entry.key and not entry.key.isdecimal():  # a number is only a place in one edition of the list
                 source = f"{name}|{entry.key}"
         if formats.id(entry.node).strip("0"):

@@ -81,7 +81,7 @@ def _read_text(text: str, size: int, name: str, intake: Intake) -> list[Found]:
     try:
         _check_size(text, size)
     except Refusal:
-        if not (is_sheet or guess.has_name or ending in (".csv", ".tsv")):  # a sheet has its own limits
+        if not (guess.has_name or ending in (".csv", ".tsv")):  # a sheet has its own limits
             raise
     else:
         creatures = notes.creatures(text, name, intake)

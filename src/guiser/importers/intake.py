@@ -1,7 +1,7 @@
 """One import, as its readers see it: what they are told, what they report, and how namesakes are numbered."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -137,7 +137,7 @@ def gather(entries: list[Person], file: str, intake: Intake) -> list[Found]:
         if sharing[key] == 1:
             found += [entry.read(entry.name)] if intake.wants(entry.name) else []
             continue
-        free = numbers.setdefault(key, _free_numbers(key[0], taken))
+        free = numbers.setdefault(key, enumerate(free_numbers(key[0], taken), 1))
         for _ in range(entry.copies):
             place, number = next(free)
             name = f"{entry.name} {number}"
@@ -146,6 +146,6 @@ def gather(entries: list[Person], file: str, intake: Intake) -> list[Found]:
     return found
 
 
-def _free_numbers(name: str, taken: set[str]) -> Iterator[tuple[int, int]]:
-    """Each namesake's place among them, and a number that no other row has in its name."""
-    return enumerate((number for number in count(1) if f"{name} {number}" not in taken), 1)
+def free_numbers(name: str, taken: Container[str]) -> Iterator[int]:
+    """The numbers for namesakes. Beside a Guard 2, two called Guard are Guard 1 and Guard 3."""
+    return (number for number in count(1) if f"{name} {number}" not in taken)

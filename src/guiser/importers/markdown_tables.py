@@ -34,7 +34,8 @@ class Table:
 
 class Note:
     def __init__(self, text: str) -> None:
-        text = _COMMENT.sub(lambda comment: "\n".join(_HIDDEN for _ in comment[0].split("\n")), _with_newlines(text))
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        text = _COMMENT.sub(lambda comment: "\n".join(_HIDDEN for _ in comment[0].split("\n")), text)
         self._lines = text.split("\n")
         self._code = set(_fenced(self._lines))
 
@@ -84,10 +85,6 @@ def _fenced(lines: list[str]) -> Iterator[int]:
             opening = "" if opening else fence[1]
         elif opening:
             yield number
-
-
-def _with_newlines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _cells(line: str) -> list[str]:

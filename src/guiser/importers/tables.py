@@ -226,9 +226,7 @@ class CastTable:
 
     def _items(self, row: SheetRow, meaning: str) -> tuple[str, ...]:
         """From each column that has that meaning."""
-        if meaning not in self.columns:
-            return ()
-        listings = [row.cells[at] for at in self.columns[meaning] if at < len(row.cells)]
+        listings = [row.cells[at] for at in self.columns.get(meaning, ()) if at < len(row.cells)]
         return tuple(item for cell in listings if _is_filled(meaning, cell) for item in cells.items(cell))
 
     def _aside(self, row: SheetRow) -> Aside:

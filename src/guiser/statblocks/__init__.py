@@ -64,7 +64,7 @@ class StatBlock(Struct):
     passives: dict[str, Sequence[Term]] = {}  # by skill
     racial: str = ""  # its racial modifiers, such as "+4 Perception", which a listed total already holds
     senses: str = ""
-    traits: dict[str, str] = {}  # features and feats by name, each with its text if that is given
+    traits: dict[str, str] = {}  # features and feats by name, with any text. A whole block's text has the name ""
     tags: dict[str, bool] = {}  # those that the file states outright
     doubts: dict[str, str] = {}  # what stood where a skill's or an ability's number should, as a phrase
     remarks: dict[str, str] = {}  # beside a skill's number, such as "+6 in snake form"

@@ -1,11 +1,10 @@
 """A Foundry VTT actor's values, with the effects that are in force applied."""
 
 import ast
-import math
 import operator
 import re
 from collections.abc import Callable, Iterator
-from math import floor
+from math import ceil, floor
 from typing import Any
 
 from guiser import limits
@@ -42,10 +41,7 @@ class FoundrySheet:
             self._changes.setdefault(key, []).append(change)
 
     def changed(self, path: str) -> list[Node]:
-        def priority(change: Node) -> float:
-            return change["priority"].decimal(10 * next((n for n, mode in MODES.items() if mode == _mode(change)), 0))
-
-        return sorted(self._changes.get(path, ()), key=priority)
+        return sorted(self._changes.get(path, ()), key=_priority)
 
     def said(self, path: str) -> list[str]:
         """What the actor holds there, and then what each effect gives."""
@@ -119,6 +115,12 @@ def _mode(change: Node) -> str:
     return str(change["type"].value) if change["type"] else MODES.get(change["mode"].number(2), "custom")
 
 
+def _priority(change: Node) -> float:
+    """Foundry's default is ten times the number of the mode."""
+    numbers = {mode: number for number, mode in MODES.items()}
+    return change["priority"].decimal(10 * numbers.get(_mode(change), 0))
+
+
 def _effects(actor: Node) -> Iterator[Node]:
     """Those in force. Older versions copied an item's effects onto the actor, and they must not count twice."""
     own = list(actor["effects"].each())
@@ -155,7 +157,7 @@ _OPERATORS: dict[type, Callable[..., float]] = {
     ast.UAdd: operator.pos,
     ast.USub: operator.neg,
 }
-_FUNCTIONS: dict[str, Callable[..., Any]] = {"max": max, "min": min, "floor": math.floor, "ceil": math.ceil}
+_FUNCTIONS: dict[str, Callable[..., Any]] = {"max": max, "min": min, "floor": floor, "ceil": ceil}
 
 
 def _evaluate(formula: str, look_up: Callable[[str], float]) -> tuple[float, list[str]]:

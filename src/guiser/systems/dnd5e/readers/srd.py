@@ -1,7 +1,5 @@
 """Creatures whose skills are totals: SRD lists, 5e-bits, Open5e, Improved Initiative, Fight Club and notes."""
 
-from collections.abc import Callable
-
 from guiser.rules import total
 from guiser.statblocks import Actor, Format, StatBlock, phrases, records
 from guiser.statblocks.nodes import Node
@@ -115,21 +113,21 @@ def _read_spell_dcs(read: StatBlock, entry: Node) -> None:
                     read.add_skill("spell-dc", power["spellcasting"].get("dc"))
 
 
-def _with(*telltales: str) -> Callable[[Node], bool]:
-    return lambda entry: any(key in records.fields(entry) for key in telltales) and records.has_abilities(entry)
+def _is_open5e_v2(entry: Node) -> bool:
+    return records.has_key(entry, ("skillbonuses", "abilityscorewisdom")) and records.has_abilities(entry)
 
 
 def _is_listed(entry: Node) -> bool:
     """Other d20 games have the same abilities, but no passive score and no Insight."""
-    fields = records.fields(entry)
     telltales = ("insight", "skillinsight", "passiveperception", "proficiencybonus", "legendaryactions", "skillsaves")
-    return _with(*telltales)(entry) or ("passive" in str(fields.get("senses")).lower() and records.has_abilities(entry))
+    senses = str(records.fields(entry).get("senses")).lower()
+    return (records.has_key(entry, telltales) or "passive" in senses) and records.has_abilities(entry)
 
 
 FORMATS = [
     Format("5e-bits", lambda entry: entry["wisdom"] and entry["proficiencies"], read),
     Format("Open5e", lambda entry: entry["wisdom"] and _lists_skills_apart(entry), read),
-    Format("Open5e", _with("skillbonuses", "abilityscorewisdom"), read),
+    Format("Open5e", _is_open5e_v2, read),
     Format("Improved Initiative", lambda entry: entry["Abilities.Wis"], read, "Name", "Id"),
     Format("Fight Club", lambda entry: entry["wis"] and {"passive", "skill"} & entry.value.keys(), read),
     Format("SRD", _is_listed, read),
