@@ -5,13 +5,23 @@ import sys
 import time
 from contextlib import closing
 
+import pytest
 from standin import TOKEN
 
 GM, SAM, STRANGER = 1, 2, 3
 INTEGER = 4  # Discord's type of option
 
 
-def test_a_heist_as_gm_player_and_stranger(nun, discord):
+@pytest.fixture
+def real_command(nun, bot_process):
+    with bot_process(nun) as discord:
+        discord.command(GM, "link", player="Sam", user=str(SAM))
+        yield discord
+
+
+def test_a_heist_as_gm_player_and_stranger(nun, real_command):
+    discord = real_command
+
     def gm(name, **given):
         return discord.command(GM, name, **given)["text"]
 
@@ -119,6 +129,25 @@ def test_a_crowd_of_200_is_paged_through_rate_limits(nun, discord):
     assert discord.throttle == 0
 
 
+def test_an_answer_that_is_too_long_is_cut_short_and_keeps_its_buttons(nun, discord):
+    nun.add("Spy", {"disguise": 50}, count=9, groups="ring")
+    nun.don("ring", "Monk")
+    for number in range(1, 10):
+        nun.believe("Ann", f"Spy {number}", "suspicious")
+    nun.add("Guard " + "*" * 80, {"int": 40}, count=200, groups="gate")
+    nun.meet("Ann", "gate")
+    asked = discord.start(GM, "status", everything=True)
+    discord.until(lambda: sum(len(message["buttons"]) for message in asked.messages) == 27)
+    assert len(asked.messages) == 12
+    assert "left out" in asked.messages[-3]["text"]
+
+
+def test_the_log_gives_its_latest_entries_or_one_whole(discord):
+    assert "Ann puts on" in discord.command(GM, "log", last=1)["text"]
+    assert "Tom" in discord.command(GM, "log")["text"]
+    assert "Dice: 40" in discord.command(GM, "log", number=4)["text"]
+
+
 def test_names_make_no_mention_or_markdown(nun, discord):
     nun.add(name := "@everyone <@1> **b** ||s|| `c` https://x.example", {"int": 40})
     said = discord.command(GM, "meet", wearer="Ann", observers=name, dice="90")["text"]
@@ -180,7 +209,7 @@ def test_it_resumes_a_dropped_connection(discord):
     assert "Nun" in discord.command(GM, "status")["text"]
 
 
-def test_what_is_missing_or_rejected_says_what_to_do(nun, guiser, bot):
+def test_what_is_missing_or_rejected_says_what_to_do(nun, guiser, bot_process):
     guiser.env.pop("DISCORD_TOKEN", None)
     assert re.search("DISCORD_TOKEN.*--gm", guiser.refused("discord"))
     without = "import sys; sys.modules['discord'] = None; from guiser.cli import main; main(['discord'])"
@@ -188,9 +217,9 @@ def test_what_is_missing_or_rejected_says_what_to_do(nun, guiser, bot):
         "guiser[discord]"
         in subprocess.run([sys.executable, "-c", without], capture_output=True, encoding="utf-8").stderr
     )
-    with bot(nun, token="wrong.token") as discord:
-        said = discord.bot.stderr.read()
-        assert discord.bot.wait() == 1
+    with bot_process(nun, token="wrong.token") as discord:
+        said = discord.process.stderr.read()
+        assert discord.process.wait() == 1
         assert "rejected the bot's token" in said
         assert "wrong.token" not in said
 
