@@ -85,6 +85,29 @@ def test_a_colon_after_anyone_but_a_wearer_is_part_of_the_persona(inn):
     assert inn.meet("Vex", "Guard", persona="Bo: the Younger").dressed[0].persona == "Bo: the Younger"
 
 
+@pytest.mark.parametrize("slip", ["Vex: Nun; Bo: Spy", "Vex: Nun, Bo: Spy", "Nun, Guard: Spy", "Vexx: Spy"])
+def test_a_slip_in_saying_whose_persona_it_is_reaches_no_player(inn, slip):
+    plan = {"wearer": "crew", "persona": slip, "scene": {"observers": "Guard"}}
+    ways = [
+        lambda: inn.don("crew", slip),
+        lambda: inn.meet("crew", "Guard", persona=slip),
+        lambda: inn.odds("crew", "Guard", persona=slip),
+        lambda: inn.save_plan(plan, "way in"),
+    ]
+    for way in ways:
+        with pytest.raises(Refusal, match="one persona's name") as refused:
+            way()
+        assert refused.value.path[-1] == "persona"
+    inn.persona(slip, invented=True)
+    assert inn.don("Vex", slip).wearers[0].persona == slip
+
+
+@pytest.mark.parametrize("mark", ",;")
+def test_two_new_observers_in_one_word_are_not_taken_for_one(inn, mark):
+    with pytest.raises(Refusal, match="describe several"):
+        inn.meet("Vex", f"Maid:commoner{mark} Porter:guard", persona="Nun")
+
+
 def test_a_stranger_is_new_each_time(inn):
     inn.meet("Vex", "Guard", persona="a stranger", dice="1")
     assert results(inn.meet("Vex", "Guard", persona="a stranger", dice="20")) == [("Vex", "a stranger", "fooled")]

@@ -64,7 +64,12 @@ def total(context: Context, sent: Invocation) -> list[ChatMessage]:
     if len(waiting) > 1:
         raise Refusal(f"Say which roll it is for: {listed(map(str, waiting), 'or')}.")
     natural = f"n{sent.given['natural']}" if "natural" in sent.given else ""
-    seat.press(waiting[0], f"{sent.given['total']}{natural}")
+    try:
+        seat.press(waiting[0], f"{sent.given['total']}{natural}")
+    except Refusal as refusal:
+        if refusal.path != ("total",):
+            raise
+        raise Refusal("Your dice cannot come to that. Check the total, and what the die showed.") from None
     return _receipt(seat)
 
 

@@ -12,6 +12,7 @@ from guiser.campaign.disclosure import notices
 from guiser.campaign.disclosure.heard import as_heard, planned_face
 from guiser.campaign.forecast.wearers import taken_as_they_are
 from guiser.campaign.history.log import read_order
+from guiser.campaign.meeting.dressing import refuse_wearers_in
 from guiser.campaign.meeting.prep import (
     Prepared,
     after_leaving_out,
@@ -87,6 +88,7 @@ def don(
     game = state.books.get(system)
     wearers = find_wearers(state, wearer, system)
     party = state.cast.each_of(wearers)
+    refuse_wearers_in(state, party, persona)
     usual = all_they_bring(state, game, {one.id: face for one in party})
     left_out = with_ids(state, without, "without")
     given = with_ids(state, mods, "mods", using)

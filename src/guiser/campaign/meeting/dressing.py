@@ -1,5 +1,6 @@
 """The personas that a meeting's wearers come as, and who has yet to put theirs on. Play and odds share this."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from guiser.campaign.model.personas import Face
 from guiser.campaign.model.state import State
 from guiser.errors import Refusal, blame
 from guiser.rules.modifiers import USING
-from guiser.text import Names, each, fold, listed
+from guiser.text import Names, clean_name, each, fold, listed, nearest, quote
 
 
 class Outfit(NamedTuple):
@@ -118,6 +119,7 @@ def _outfits(
     faces: dict[int | None, Face | None] = {}
     for text in typed:
         wearer, name = whose_persona(state, party, text)
+        refuse_wearers_in(state, party, name)
         if fold(name) not in known:
             known[fold(name)] = face_of(name)
         if faces.setdefault(wearer, known[fold(name)]) != known[fold(name)]:
@@ -132,13 +134,33 @@ def whose_persona(state: State, party: Sequence[Character], typed: str) -> tuple
     wearer, name = split_name(state, typed)
     if wearer is None or state.find.persona(typed) or state.find.namesake(typed):
         return None, typed
-    is_here = any(member in party for member in state.cast.whoever(wearer))
+    is_here = _is_among(state, party, wearer)
     replacement = None if is_here else state.impostors.every().get(wearer)
     if replacement and any(one.id == replacement.real for one in party):  # as a persona, it would be told to players
         real = state.names.of(replacement.real)
         message = f"{state.names.of(wearer)} keeps {real}'s face while standing in. Give that persona to {real}."
         raise Refusal(message, "persona")
     return (wearer, name) if is_here else (None, typed)
+
+
+def _is_among(state: State, party: Sequence[Character], who: int) -> bool:
+    return any(member in party for member in state.cast.whoever(who))
+
+
+@blame("persona")
+def refuse_wearers_in(state: State, party: Sequence[Character], persona: str | None) -> None:
+    """Taken as one new persona, a slip such as `Ann: Nun; Mimic: Brak` would be told to Ann's player."""
+    if not persona or ":" not in persona or state.find.persona(persona) or state.find.namesake(persona):
+        return
+    for place, piece in enumerate(re.split("[,;]", clean_name(persona, "persona"))):
+        name, colon, _ = piece.partition(":")
+        who = state.find.character_or_group(name.strip())
+        is_a_slip = not who and nearest(name.strip(), (one.name for one in party), cutoff=0.75)
+        if colon and (is_a_slip or (who and (place or _is_among(state, party, who)))):
+            raise Refusal(
+                f"{quote(persona)} would be one persona's name, which its wearers' players are told. "
+                "Give each wearer's by itself. If it is really called that, put it in the wardrobe first."
+            )
 
 
 def _refuse_faceless(state: State, prep: Sequence[str], faces: Faces) -> None:

@@ -4,6 +4,7 @@ A parser finds its wearers and observers here, and from then on sees them as if 
 added in the command's own entry, before its order is applied.
 """
 
+import re
 from collections.abc import Iterable
 from itertools import count as counting
 from itertools import islice
@@ -68,6 +69,8 @@ def introduce(state: State, typed: str, game: Game, role: Role) -> int:
     name, colon, what = typed.rpartition(":")
     if not colon:
         raise _nobody_called(state, typed, game, role)
+    if re.search(":.*[,;]", name[: limits.NAME]) and not state.find.character_or_group(name):
+        raise Refusal(f"{quote(typed)} seems to describe several. Give each by themselves.")
     description = read_description(state, what, game, role)
     who, newcomers = _gather(state, clean_name(name), description.count)
     tags = game.info.tags[:1] if role == "wearer" and newcomers else ()  # in a game where a wearer needs one

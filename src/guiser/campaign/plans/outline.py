@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from guiser import limits
 from guiser.campaign.meeting.circumstances import refuse_shared_payment
+from guiser.campaign.meeting.dressing import refuse_wearers_in
 from guiser.campaign.meeting.lineup import as_attended, refuse_crowd, squads_at, with_those_left
 from guiser.campaign.model.cast import Character
 from guiser.campaign.model.layers import Layer
@@ -214,6 +215,8 @@ def _party(state: State, script: Script, *, at_top: bool) -> tuple[PlannedDisgui
                 _still_there(state, table.by)
         with in_party(number, "wearer"):
             wearers = _still_there(state, table.wearer)
+        with in_party(number, "persona"):
+            refuse_wearers_in(state, wearers, table.persona)
         with in_party(number, "prep"):
             refuse_shared_payment(state, state.books.get(system), table.prep, wearers)
             prep = Handout(state, table.prep)
