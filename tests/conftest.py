@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 from shell import Shell, forking
 
 from guiser import Campaign
-from guiser.conformance import secrecy
+from guiser.conformance.twins import played_twins
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
@@ -63,7 +63,7 @@ def nun(new):
 
 @pytest.fixture(scope="session")
 def original_twins(tmp_path_factory):
-    return cache(lambda system: secrecy.twins(system, tmp_path_factory.mktemp("twins"), Random(1), steps=10))
+    return cache(lambda system: played_twins(system, tmp_path_factory.mktemp("twins"), Random(1), steps=10))
 
 
 @pytest.fixture

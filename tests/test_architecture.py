@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 from pathlib import Path
 
 from importlinter.cli import lint_imports
@@ -32,3 +33,12 @@ def test_every_file_that_the_architecture_names_exists():
     folders = [ROOT, *(ROOT / "src/guiser" / package for package in ("", "campaign", "web"))]
     assert len(named) > 50
     assert [name for name in named if name != "build/site/" and not any((at / name).exists() for at in folders)] == []
+
+
+def test_a_class_has_a_name_of_its_own():
+    """An order is named after its command, and each game has its own words."""
+    code = [path for path in (ROOT / "src/guiser").rglob("*.py") if "systems" not in path.parts]
+    classes = [found for path in code for found in re.findall(r"^class ([A-Z]\w*)(.*)", path.read_text("utf-8"), re.M)]
+    uses = Counter(name for name, bases in classes if not re.match(r"\((Order|Rolling|_ForARoll)\b", bases))
+    assert len(uses) > 300
+    assert [name for name, count in uses.items() if count > 1] == []

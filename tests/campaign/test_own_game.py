@@ -8,7 +8,7 @@ import pytest
 from hollow import HOSTILE, NO_DICE, NO_OBSERVER, NO_WEARER, hollow, hostile, upload
 
 from guiser import Belief, Campaign, Refusal, systems
-from guiser.conformance import secrecy
+from guiser.conformance.twins import compare, played_twins
 from guiser.exporters import cast_csv, recap
 from guiser.files import Upload
 from guiser.wording.suggestions import completions
@@ -234,8 +234,8 @@ def test_a_nose_checks_a_face_too_where_that_takes_no_stat(new):
 def test_twins_look_the_same_whatever_the_wording_and_though_one_has_other_dice(tmp_path):
     file = tmp_path / "hostile.toml"
     file.write_bytes(hostile().data)
-    first, second = secrecy.twins(str(file), tmp_path, Random(1))
+    first, second = played_twins(str(file), tmp_path, Random(1))
     second.game(upload(hostile().data.decode().replace("2d6 + eye", "3d6 + eye")))
-    secrecy.compare(first, second, lambda twin: (twin.view("Sam"), recap(twin, "Sam")))
+    compare(first, second, lambda twin: (twin.view("Sam"), recap(twin, "Sam")))
     assert any(HOSTILE in notice.text for notice in first.view("Sam").notices)
     assert [told for told in (recap(first), recap(first, "Sam")) if re.search(r"(?<!\\)(<img|\*\*\{0)", told)] == []

@@ -4,7 +4,7 @@ from functools import partial
 import pytest
 from games import SAMPLED
 
-from guiser.conformance.secrecy import compare
+from guiser.conformance.twins import compare
 from guiser.discord import players
 from guiser.discord.messages import messages
 from guiser.wording.reports import report_page

@@ -10,8 +10,7 @@ from guiser.campaign.disclosure import notices
 from guiser.campaign.disclosure.reveals import RevealWords
 from guiser.campaign.meeting.walk import Walk
 from guiser.cli.app import app
-from guiser.conformance import secrecy
-from guiser.conformance.secrecy import compare
+from guiser.conformance.twins import compare, played_twins
 from guiser.exporters import recap
 
 
@@ -32,7 +31,7 @@ def test_campaigns_that_differ_only_in_secrets_look_the_same(twins, system):
 @pytest.mark.parametrize("system", systems.BUILT_IN)
 @pytest.mark.parametrize("seed", range(3, 5))  # conformance tells the first three
 def test_so_do_those_of_other_random_stories(tmp_path, system, seed):
-    compare(*secrecy.twins(system, tmp_path, Random(seed)), lambda twin: (terminal(twin), recap(twin, "Sam")))
+    compare(*played_twins(system, tmp_path, Random(seed)), lambda twin: (terminal(twin), recap(twin, "Sam")))
 
 
 def tell_sam(state, text):
@@ -81,11 +80,11 @@ def leak_a_corrected_reveal(monkeypatch):
 def test_a_planted_leak_is_caught(plant, monkeypatch, tmp_path):
     plant(monkeypatch)
     with pytest.raises(AssertionError, match="a secret reached the player"):
-        compare(*secrecy.twins("basis", tmp_path, Random(1), steps=10), terminal)
+        compare(*played_twins("basis", tmp_path, Random(1), steps=10), terminal)
 
 
 def test_a_leak_of_make_up_under_an_illusion_is_caught(monkeypatch, tmp_path):
     words = RevealWords.words
     monkeypatch.setattr(RevealWords, "words", lambda revealing, rolls: " ".join(words(revealing, [r]) for r in rolls))
     with pytest.raises(AssertionError, match="a secret reached the player"):
-        compare(*secrecy.twins("dnd5e", tmp_path, Random(1), steps=1), terminal)
+        compare(*played_twins("dnd5e", tmp_path, Random(1), steps=1), terminal)

@@ -8,7 +8,7 @@ from hollow import NO_DICE, hollow, hostile, upload
 from guiser import Campaign, Refusal, limits, systems
 from guiser.files import PASTED, Upload
 from guiser.rules.game_file import read_game, read_raw
-from guiser.web.forms.game_draft import Outcome, Spot, extras, in_the_file
+from guiser.web.forms.game_draft import OutcomeRow, Spot, extras, in_the_file
 from guiser.web.pages import game_maker, imports
 
 FILE_GAMES = [game.info.id for game in systems.in_files()]
@@ -17,7 +17,7 @@ OPPOSED = {
     "rolled": "once",
     "wearer": "2d6 + guile",
     "observer": "2d6 + eye",
-    "outcomes": [Outcome("wearer > observer", "fooled"), Outcome("", "seen-through")],
+    "outcomes": [OutcomeRow("wearer > observer", "fooled"), OutcomeRow("", "seen-through")],
     "facts": [],
 }
 
@@ -82,7 +82,11 @@ def test_a_description_of_the_gms_own_outlives_a_change_of_dice():
 
 
 def test_an_outcome_that_is_never_reached_is_pointed_out():
-    outcomes = [Outcome("wearer > observer"), Outcome("wearer > observer + 4", "vouches"), Outcome("", "suspicious")]
+    outcomes = [
+        OutcomeRow("wearer > observer"),
+        OutcomeRow("wearer > observer + 4", "vouches"),
+        OutcomeRow("", "suspicious"),
+    ]
     assert "never get “vouches”" in changed(HOLLOW, outcomes=outcomes).trial
     assert "never get" not in changed(HOLLOW).trial
 
@@ -127,9 +131,9 @@ def test_a_file_may_be_laid_out_in_any_way(layout):
         ({"title": ""}, Spot("title")),
         ({"wearer": " 2d6 + * guile"}, Spot("wearer", 0, 8)),
         ({"observer": ""}, Spot("when", 0, 10)),
-        ({"outcomes": [Outcome(), Outcome("wearer >"), Outcome()]}, Spot("when", 1, 9)),
-        ({"outcomes": [Outcome("wearer > 1", "again"), Outcome()]}, Spot("result")),
-        ({"outcomes": [Outcome(name="x" * 101)]}, Spot("called")),
+        ({"outcomes": [OutcomeRow(), OutcomeRow("wearer >"), OutcomeRow()]}, Spot("when", 1, 9)),
+        ({"outcomes": [OutcomeRow("wearer > 1", "again"), OutcomeRow()]}, Spot("result")),
+        ({"outcomes": [OutcomeRow(name="x" * 101)]}, Spot("called")),
         ({"facts": [("", ""), ("two_ones", "count(1)")]}, Spot("means", 1, 1)),
         ({"facts": [("", "count(1) > 0")]}, Spot("fact")),
     ],

@@ -4,8 +4,7 @@ import pytest
 from games import SAMPLED
 
 from guiser import systems
-from guiser.conformance import secrecy
-from guiser.conformance.secrecy import compare
+from guiser.conformance.twins import compare, played_twins
 from guiser.web.routes import player
 from guiser.web.routes.streams import Live
 
@@ -74,7 +73,7 @@ def test_campaigns_that_differ_only_in_secrets_look_the_same(twins, serve, syste
 @pytest.mark.slow
 @pytest.mark.parametrize("system", systems.BUILT_IN)
 def test_so_do_those_of_another_random_story(tmp_path, serve, system):
-    compare(*secrecy.twins(system, tmp_path, Random(0)), every_route(serve))
+    compare(*played_twins(system, tmp_path, Random(0)), every_route(serve))
 
 
 def test_a_leak_planted_in_the_stream_is_caught(twins, serve, monkeypatch):

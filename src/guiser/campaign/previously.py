@@ -33,7 +33,7 @@ class Weight(IntEnum):
     TURNING_POINT = 4
 
 
-class Event(Struct):
+class Episode(Struct):
     number: int
     summary: str
     news: list[str]  # what came of it that the summary does not say, such as word that arrived
@@ -49,7 +49,7 @@ class Previously(Struct):
     on_its_way: list[OnItsWay]
     pending: Pending
     night: str | None  # the marker that the events follow
-    events: list[Event]  # the oldest first
+    events: list[Episode]  # the oldest first
     unread: int  # the entries up to this one were not looked at, though no marker came after them
     notes: list[Noted]  # the oldest first
     unfolded: bool  # nothing is to be left out of the page
@@ -87,10 +87,10 @@ def previously(state: State, *, everything: Annotated[bool, Arg("Leave nothing o
     )
 
 
-def _last_night(state: State) -> tuple[str | None, list[Event]]:
+def _last_night(state: State) -> tuple[str | None, list[Episode]]:
     """The latest in which anything happened, and what did, the newest first."""
     arrivals = state.rumours.arrivals()
-    events: list[Event] = []
+    events: list[Episode] = []
     for row in islice(state.log.newest_first(), MOST_READ):
         if not row.stands or row.target is not None:
             continue
@@ -101,7 +101,7 @@ def _last_night(state: State) -> tuple[str | None, list[Event]]:
         ticks = entry.report.ticks
         weight = Weight.TURNING_POINT if word or any(tick.reached for tick in ticks) else _weight(entry)
         if weight:
-            events.append(Event(entry.number, entry.report.summary, _news(entry, word), weight, ticks))
+            events.append(Episode(entry.number, entry.report.summary, _news(entry, word), weight, ticks))
     return None, events
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from guiser.importers import Progress
 from guiser.rules import Belief
 from guiser.text import printable
-from guiser.wording.page import Page, Phrase, Span, TextLine, TextTable, Tone
+from guiser.wording.page import Page, Phrase, TextLine, TextSpan, TextTable, Tone
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -72,7 +72,7 @@ def _text(phrase: Phrase) -> "Text":
     return Text.assemble(*((printable(span.text), _style(span)) for span in phrase))
 
 
-def _style(span: Span) -> str:
+def _style(span: TextSpan) -> str:
     if span.heat is None:
         return _STYLES[span.tone]
     # Orange through pale to blue, which those who confuse red and green can read too.

@@ -4,7 +4,7 @@ from random import Random
 
 from guiser import Campaign
 from guiser.conformance.table import check, table, typical
-from guiser.conformance.twins import compare, press_all, twins
+from guiser.conformance.twins import compare, played_twins, press_all
 from guiser.rules.system import ORDINARY
 
 
@@ -31,7 +31,7 @@ def a_lead_s_roll_stays_secret(campaign: Campaign, system: str) -> None:
 @check
 def secrets_change_nothing(campaign: Campaign, system: str) -> None:
     for seed in range(3):
-        compare(*twins(system, campaign.path.with_name(str(seed)), Random(seed)), lambda twin: twin.view("Sam"))
+        compare(*played_twins(system, campaign.path.with_name(str(seed)), Random(seed)), lambda twin: twin.view("Sam"))
 
 
 @check

@@ -23,7 +23,7 @@ def compare(first: Campaign, second: Campaign, surface: Surface) -> None:
     assert surface(first) == surface(second), "a secret reached the player"
 
 
-def twins(system: str, folder: Path, random: Random, steps: int = 6) -> tuple[Campaign, Campaign]:
+def played_twins(system: str, folder: Path, random: Random, steps: int = 6) -> tuple[Campaign, Campaign]:
     """Two campaigns in which Sam lives the same story, around different dice and different hidden doings."""
     folder.mkdir(exist_ok=True)
     first, second = (table(system, folder / f"{name}.guiser", Random(random.random())) for name in "ab")

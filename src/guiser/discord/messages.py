@@ -11,7 +11,7 @@ from guiser.errors import Hint
 from guiser.wording.comma_lists import as_list
 from guiser.wording.hints import Given, command_line, items, try_lines
 from guiser.wording.markdown import escape, phrase
-from guiser.wording.page import Page, Phrase, Span, TextLine, joined, line, say
+from guiser.wording.page import Page, Phrase, TextLine, TextSpan, joined, line, say
 from guiser.wording.suggestions import PHASES
 
 LIMIT = 2_000
@@ -80,7 +80,7 @@ def _lines(page: Page) -> Iterator[Phrase]:
     """Discord has no tables, so a row is a line."""
     for block in page:
         if isinstance(block, TextLine):
-            yield [Span(span.in_chat or span.text, span.tone) for span in block.spans]
+            yield [TextSpan(span.in_chat or span.text, span.tone) for span in block.spans]
             continue
         yield say(" · ".join(title.replace("\n", " ") for title in block.header if title), "strong")
         for row in block.rows:

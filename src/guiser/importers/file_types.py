@@ -123,7 +123,7 @@ def _read_markdown(text: str, name: str, headers: Headers) -> list[Found]:
     return blocks + sheets.read([("", sheet) for sheet in rows], name, intake)
 
 
-def _has_stats(table: markdown_tables.Table, headers: Headers) -> bool:
+def _has_stats(table: markdown_tables.MarkdownTable, headers: Headers) -> bool:
     """A table of weapons has a name and a skill too."""
     return headers.has_stats([cell for row in table.top for cell in row if cell.lower() != "skill"])
 

@@ -18,7 +18,7 @@ has_table = re.compile(rf"^(?:[ >]*+\||{_RULE}\r?$)", re.MULTILINE).search
 _is_rule = re.compile(_RULE).fullmatch
 
 
-class Table:
+class MarkdownTable:
     def __init__(self, lines: dict[int, str], *, is_code: bool) -> None:
         self.lines = lines  # by their numbers in the file
         self.is_code = is_code
@@ -39,9 +39,9 @@ class Note:
         self._lines = text.split("\n")
         self._code = set(_fenced(self._lines))
 
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[MarkdownTable]:
         """Rows with no header of their own continue the table above, if they are as wide."""
-        tables: list[Table] = []
+        tables: list[MarkdownTable] = []
         for run in self._runs():
             number, first = next(iter(run.items()))
             is_code = number in self._code
@@ -50,10 +50,10 @@ class Note:
             if is_alike and not has_header:
                 tables[-1].lines.update(run)
             elif len(run) > 1 or first.startswith("|"):  # or else it is prose with a bar in it
-                tables.append(Table(run, is_code=is_code))
+                tables.append(MarkdownTable(run, is_code=is_code))
         return tables
 
-    def without(self, tables: list[Table]) -> str:
+    def without(self, tables: list[MarkdownTable]) -> str:
         taken = {number for table in tables for number in table.lines}
         kept = ("" if number in taken else line for number, line in enumerate(self._lines, 1))
         return "\n".join(kept).replace(_HIDDEN, "")

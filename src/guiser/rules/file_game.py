@@ -94,7 +94,7 @@ class Judging(Struct, frozen=True, cache_hash=True):
     edge: int  # how far the modifiers that the outcomes name help the wearer
 
 
-class Stake(Struct, frozen=True):
+class WearerExtra(Struct, frozen=True):
     """The `extra` of the wearer's side."""
 
     judging: Judging
@@ -155,7 +155,7 @@ class FileGame(System[Recorded]):
             side = fixed(recorded, tuple(self._after_the_roll(rule.wearer, scene.prep, given)))
             flags = sum(1 << place for place, fact in enumerate(rule.facts) if fact in state.facts)
             edge = side.edge * rule.wants["wearer"]
-            return replace(side, edge=edge + judging.edge, extra=Stake(judging, False, flags))
+            return replace(side, edge=edge + judging.edge, extra=WearerExtra(judging, False, flags))
         side = self._rolling(rule, judging, wearer, scene.prep + given)
         # A look is measured from the disguise as it was made, as it is against a recorded roll.
         return replace(side, edge=side.edge + judging.edge - self._edge(rule, "wearer", scene.prep))
@@ -164,13 +164,15 @@ class FileGame(System[Recorded]):
         rule, _ = self._setting(scene)
         return self._side(rule, "observer", observer, scene.observer_mods)
 
-    def contest(self, wearer: Stance[Stake], observer: Stance) -> Check:
+    def contest(self, wearer: Stance[WearerExtra], observer: Stance) -> Check:
         stake = wearer.extra
         common = observer.total if stake.judging.by_margin else 0
         judge = FirstThatHolds(stake.judging, Fall(wearer.total - common, stake.flags).value, observer.total - common)
         return Check(wearer.die, observer.die, judge, stake.shared)
 
-    def explain(self, wearer: Side[Stake], observer: Side, state: Recorded, check: Check, result: Result) -> Account:
+    def explain(
+        self, wearer: Side[WearerExtra], observer: Side, state: Recorded, check: Check, result: Result
+    ) -> Account:
         """The summary may be shown to a player, so it has none of the file's own words."""
         judging = wearer.extra.judging
         if judging.rolled == "never":
@@ -273,7 +275,7 @@ class FileGame(System[Recorded]):
     # The sides
 
     def _rolling(self, rule: Rule, judging: Judging, wearer: Sheet, mods: Mods) -> Side:
-        return replace(self._side(rule, "wearer", wearer, mods), extra=Stake(judging, rule.rolled != "each"))
+        return replace(self._side(rule, "wearer", wearer, mods), extra=WearerExtra(judging, rule.rolled != "each"))
 
     def _side(self, rule: Rule, role: Role, who: Sheet, mods: Mods) -> Side:
         key = (rule, role, who.kind, mods)

@@ -63,7 +63,7 @@ def sieve(keys: Iterable[str]) -> str:
 # Tables
 
 
-class Search(NamedTuple):
+class Lookup(NamedTuple):
     """The columns by which rows are found, in the table itself or in one of its indexes."""
 
     numbers: tuple[str, ...]
@@ -74,11 +74,11 @@ class Search(NamedTuple):
 class StoredTable:
     """Its rows are read and written whole. After `columns` comes the checksum, which callers never see."""
 
-    def __init__(self, name: str, columns: str, *searches: Search, keyed_by: int = 1) -> None:
+    def __init__(self, name: str, columns: str, *lookups: Lookup, keyed_by: int = 1) -> None:
         self.name = name
         self.columns = columns.split()
         self.keyed_by = keyed_by  # that many of the first columns
-        self._searches = searches
+        self._lookups = lookups
         self._places = {column: place for place, column in enumerate([*self.columns, "checksum"])}
         self._key = "WHERE " + " AND ".join(f"{column} = ?" for column in self.columns[:keyed_by])
         self._values = f"INTO {name} VALUES ({'?, ' * len(self.columns)}?)"
@@ -131,20 +131,20 @@ class StoredTable:
     def share(self, rows: list[Values]) -> int:
         """What these rows, with their checksums, add to the total."""
         share = 0
-        for search in self._searches:
+        for lookup in self._lookups:
             counted = rows
-            if search.text:
-                text = itemgetter(self._places[search.text])
+            if lookup.text:
+                text = itemgetter(self._places[lookup.text])
                 counted = [row for row in rows if text(row) is not None]
                 share += _sum_of_pieces(",".join(map(text, counted)).encode())
-            numbers = zip(*(map(itemgetter(self._places[column]), counted) for column in search.numbers), strict=True)
+            numbers = zip(*(map(itemgetter(self._places[column]), counted) for column in lookup.numbers), strict=True)
             share += sum(added & _32_BITS for added in map(sum, numbers))
         return share
 
     def total(self, db: sqlite3.Connection) -> int:
         """The `share` of all its rows. SQLite does most of it, since a row at a time would slow every command."""
         total = 0
-        for numbers, text, index in self._searches:
+        for numbers, text, index in self._lookups:
             source = f"{self.name} INDEXED BY {index}" if index else self.name
             added = f"sum(({' + '.join(numbers)}) & {_32_BITS})"
             joined = f"CAST(group_concat({text}) AS BLOB)" if text else "NULL"
@@ -163,30 +163,30 @@ def _sum_of_pieces(text: bytes) -> int:
 ENTRIES = StoredTable(
     "entries",
     "number request sieve command target clock dropped revised touched body",
-    Search(("number", "checksum"), "sieve"),
-    Search(("number",), "request", indexed_by="requests"),
+    Lookup(("number", "checksum"), "sieve"),
+    Lookup(("number",), "request", indexed_by="requests"),
 )
 VERSIONS = StoredTable(
-    "versions", "entry replaced_by clock dropped revised body", Search(("entry", "replaced_by", "checksum")), keyed_by=2
+    "versions", "entry replaced_by clock dropped revised body", Lookup(("entry", "replaced_by", "checksum")), keyed_by=2
 )
 CHANGES = StoredTable(
-    "changes", "fact entry value", Search(("entry", "checksum"), "fact"), keyed_by=2
+    "changes", "fact entry value", Lookup(("entry", "checksum"), "fact"), keyed_by=2
 )  # null deletes a fact
-UNDONE = StoredTable("undone", "entry", Search(("entry", "checksum")))
-IDENTITIES = StoredTable("identities", "id kind name entry", Search(("id", "entry", "checksum"), "kind"))
+UNDONE = StoredTable("undone", "entry", Lookup(("entry", "checksum")))
+IDENTITIES = StoredTable("identities", "id kind name entry", Lookup(("id", "entry", "checksum"), "kind"))
 NOTICES = StoredTable(
     "notices",
     "player number entry about body",
-    Search(("player", "number", "entry", "checksum")),
-    Search(("about", "player", "number"), indexed_by="notices_by_subject"),
+    Lookup(("player", "number", "entry", "checksum")),
+    Lookup(("about", "player", "number"), indexed_by="notices_by_subject"),
     keyed_by=2,
 )
-SEATS = StoredTable("seats", "player name body changes", Search(("player", "checksum")))
+SEATS = StoredTable("seats", "player name body changes", Lookup(("player", "checksum")))
 KEYS = StoredTable(
-    "keys", "door key holder player", Search(("checksum",), "door"), Search(("checksum",), "key"), keyed_by=2
+    "keys", "door key holder player", Lookup(("checksum",), "door"), Lookup(("checksum",), "key"), keyed_by=2
 )
-SCENE = StoredTable("scene", "id body", Search(("id", "checksum")))
-COMMITS = StoredTable("commits", "number token entry", Search(("number",)))
+SCENE = StoredTable("scene", "id body", Lookup(("id", "checksum")))
+COMMITS = StoredTable("commits", "number token entry", Lookup(("number",)))
 TOTALS = StoredTable("totals", "name total")
 
 COUNTED = (ENTRIES, VERSIONS, CHANGES, UNDONE, IDENTITIES, NOTICES, SEATS, KEYS, SCENE, COMMITS)

@@ -23,7 +23,7 @@ DELETED_FOLDER = "guiser-deleted"  # it has a folder for each campaign, whose na
 _DATE = "%Y-%m-%d-%H%M%S"
 
 
-class Listed(Struct, frozen=True):
+class ListedCampaign(Struct, frozen=True):
     """Only what the folder itself tells, since opening a campaign may upgrade it."""
 
     file: str  # within the folder
@@ -43,11 +43,11 @@ class Folder:
                 if datetime.now() - datetime.fromtimestamp(spool.stat().st_mtime) > timedelta(days=1):
                     shutil.rmtree(spool)
 
-    def campaigns(self) -> list[Listed]:
+    def campaigns(self) -> list[ListedCampaign]:
         """The latest played first."""
         paths = {*campaigns_in(self.path), *self.path.glob(f"{DEMO_FOLDER}*/{DEMO}"), *self.named}
         listed = [
-            Listed(self.file_of(path), path.stem, datetime.fromtimestamp(path.stat().st_mtime))
+            ListedCampaign(self.file_of(path), path.stem, datetime.fromtimestamp(path.stat().st_mtime))
             for path in sorted(paths)
             if path.is_file()
         ]
@@ -116,14 +116,14 @@ class Folder:
 
     # Deleted campaigns
 
-    def deleted(self) -> list[Listed]:
+    def deleted(self) -> list[ListedCampaign]:
         """The latest deleted first."""
         listed = []
         for path in sorted(self.path.glob(f"{DELETED_FOLDER}/*/*{SUFFIX}"), reverse=True):
             with suppress(ValueError):  # not a date, so not ours
                 when = datetime.strptime(path.parent.name.rpartition("-")[0], _DATE)
                 if not path.name.startswith("._"):
-                    listed.append(Listed(self.file_of(path), path.stem, when))
+                    listed.append(ListedCampaign(self.file_of(path), path.stem, when))
         return listed
 
     def find_deleted(self, file: str) -> Path:

@@ -14,7 +14,7 @@ from guiser.odds.rounding import out_of, settled
 from guiser.rules.beliefs import BELIEFS, DETECTED, Belief
 from guiser.text import count, listed, quote
 from guiser.wording.counters import at_stake
-from guiser.wording.page import ICONS, Page, Phrase, Rows, Span, TextLine, TextTable, flagged, line, say, table
+from guiser.wording.page import ICONS, Page, Phrase, Rows, TextLine, TextSpan, TextTable, flagged, line, say, table
 from guiser.wording.phrases import grouped, is_next, roll_call, wearing
 
 T = TypeVar("T")
@@ -236,6 +236,6 @@ def table_page(odds: OddsTable, columns: int) -> Page:
         shown = slice(start, start + columns)
         page += [line(), line(" " * HEAT_CELL + "".join(f"{rating:>4} " for rating in odds.columns[shown]), "quiet")]
         for rating, chances in zip(odds.rows, odds.undetected, strict=True):
-            cells = [Span(f"{percent(chance, 0)[:-1]:>4} ", heat=chance) for chance in chances[shown]]
+            cells = [TextSpan(f"{percent(chance, 0)[:-1]:>4} ", heat=chance) for chance in chances[shown]]
             page.append(TextLine([*say(f"{rating:>4} ", "quiet"), *cells]))
     return page

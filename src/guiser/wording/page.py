@@ -19,7 +19,7 @@ ICONS = {
 MASK_ICON = "◐"
 
 
-class Span(Struct, frozen=True):
+class TextSpan(Struct, frozen=True):
     text: str
     tone: Tone = "plain"
     heat: float | None = None  # a cell of a heat map, from 0 (bad) to 1 (good)
@@ -27,7 +27,7 @@ class Span(Struct, frozen=True):
     in_chat: str | None = None  # and what Discord says, where it is typed in another way
 
 
-Phrase = list[Span]
+Phrase = list[TextSpan]
 
 
 class TextLine(Struct):
@@ -47,7 +47,7 @@ Rows = Sequence[Sequence[Phrase | str]]  # a cell may be plain text
 
 
 def say(text: str, tone: Tone = "plain") -> Phrase:
-    return [Span(text, tone)] if text else []
+    return [TextSpan(text, tone)] if text else []
 
 
 def numbered(number: int) -> Phrase:
@@ -57,12 +57,12 @@ def numbered(number: int) -> Phrase:
 
 def typed_tip(text: str, on_screen: str = "") -> Phrase:
     """Advice that names a command to type, which is no use to a GM at the screen."""
-    return [Span(text, "quiet", on_screen=on_screen)]
+    return [TextSpan(text, "quiet", on_screen=on_screen)]
 
 
 def all_tip(what: str) -> Phrase:
     """Advice to give the command its `--all`."""
-    return [Span(f"Add --all to see {what}.", "quiet", on_screen="", in_chat=f"Add everything:True to see {what}.")]
+    return [TextSpan(f"Add --all to see {what}.", "quiet", on_screen="", in_chat=f"Add everything:True to see {what}.")]
 
 
 def abridged(write: Callable[[int | None], Page], most: int | None) -> Page:

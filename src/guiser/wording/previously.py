@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from guiser.campaign.previously import Event, Previously
+from guiser.campaign.previously import Episode, Previously
 from guiser.campaign.queries.identities import Connection
 from guiser.campaign.queries.rumours import OnItsWay
 from guiser.campaign.queries.status import Disguise, Status, Wearer
@@ -74,7 +74,7 @@ def _events(story: Previously) -> Page:
     return page
 
 
-def _event_lines(events: list[Event], most: int | None) -> Page:
+def _event_lines(events: list[Episode], most: int | None) -> Page:
     page: Page = []
     for event in events:
         news = event.news[:most]

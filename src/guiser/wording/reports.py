@@ -20,8 +20,8 @@ from guiser.wording.imports import imported_page
 from guiser.wording.page import (
     Page,
     Rows,
-    Span,
     TextLine,
+    TextSpan,
     Tone,
     flagged,
     heading,
@@ -87,7 +87,7 @@ def earlier_tip(entries: list[Entry], most: int) -> Page:
     if len(entries) < most or entries[0].number == FIRST:
         return []
     lead = f"Those are the latest {most}."
-    tip = Span(f"{lead} Add --all for any before them.", "quiet", in_chat=f"{lead} Add last:N for any before them.")
+    tip = TextSpan(f"{lead} Add --all for any before them.", "quiet", in_chat=f"{lead} Add last:N for any before them.")
     return [TextLine([tip])]
 
 

@@ -11,7 +11,7 @@ from guiser.rules import common_rulings
 from guiser.rules.counters import moves_in_words
 from guiser.rules.info import Event, Info, Modifier, Phase, Ruling
 from guiser.rules.sides import ON
-from guiser.wording.page import Page, Phrase, Rows, Span, TextLine, Tone, heading, line, say, section, table
+from guiser.wording.page import Page, Phrase, Rows, TextLine, TextSpan, Tone, heading, line, say, section, table
 
 EXAMPLE_DC = 15
 
@@ -91,7 +91,7 @@ def modifier_help(game: Game, phase: Phase) -> list[tuple[str, str]]:
 
 def _typed(text: str, tone: Tone = "plain") -> Phrase:
     """The screen has a box for the value, and so no equals sign."""
-    return [Span(text, tone, on_screen=text.replace("=", " "))]
+    return [TextSpan(text, tone, on_screen=text.replace("=", " "))]
 
 
 def _typed_form(modifier: Modifier) -> str:

@@ -115,7 +115,7 @@ class SendReport(Order[Changed], frozen=True, kw_only=True):
         )
 
 
-class Choice(Struct, frozen=True, omit_defaults=True):
+class ChosenRumours(Struct, frozen=True, omit_defaults=True):
     """Some of the reports that are on their way."""
 
     senders: tuple[int, ...]
@@ -142,13 +142,13 @@ class Choice(Struct, frozen=True, omit_defaults=True):
         raise Refusal(problem if theirs else f"No report is on its way from {who}.", hints=[Hint("word")])
 
 
-def _choose(state: State, senders: Names, to: str | None, about: str | None, persona: str | None) -> Choice:
+def _choose(state: State, senders: Names, to: str | None, about: str | None, persona: str | None) -> ChosenRumours:
     who = state.find.any_of(senders, "senders")
     if not who:
         raise Refusal("Name at least one character or group.", "senders")
     with blame("to"):
         listener = None if to is None else state.find.who(to)
-    choice = Choice(who, listener, _wearers(state, about))
+    choice = ChosenRumours(who, listener, _wearers(state, about))
     if persona is None:
         return choice
     carried = {rumour.about.persona for rumour in choice.among(state, Grapevine(state).live())}
@@ -181,7 +181,7 @@ def hurry(state: State, senders: Senders, *, to: To = None, about: About = None,
 
 
 class Hurry(Order[Changed], frozen=True, kw_only=True):
-    choice: Choice
+    choice: ChosenRumours
 
     def apply(self, state: State) -> Changed:
         grapevine = Grapevine(state)
@@ -211,7 +211,7 @@ def stop(state: State, senders: Senders, *, to: To = None, about: About = None, 
 
 
 class Stop(Order[Done], frozen=True, kw_only=True):
-    choice: Choice
+    choice: ChosenRumours
 
     def apply(self, state: State) -> Done:
         rumours = self.choice.among(state, Grapevine(state).live())

@@ -8,7 +8,7 @@ from guiser.campaign.commands.close_look import CloseLook, Nothing
 from guiser.campaign.commands.offer import Offer, next_offer
 from guiser.campaign.declarations import Arg, Order, command
 from guiser.campaign.disclosure import notices
-from guiser.campaign.model.pending import Caller, Studying
+from guiser.campaign.model.pending import AskedToStudy, Caller
 from guiser.campaign.model.state import State
 from guiser.campaign.reports import Done
 from guiser.errors import Hint, Refusal
@@ -29,14 +29,14 @@ def ask_to_study(state: State, player: str, character: str, whom: str) -> "AskTo
     name = own_character(seen, character)
     if name in seen.studying:
         raise Refusal(f"You have already asked for {name}. Wait for the GM's answer.")
-    return AskToStudy(character=state.find.one(name), asked=Studying(state.find.player(player), whom))
+    return AskToStudy(character=state.find.one(name), asked=AskedToStudy(state.find.player(player), whom))
 
 
 class AskToStudy(Order[Done], frozen=True, kw_only=True):
     """It depends on nothing, so that it never comes between the GM and their own undo."""
 
     character: int
-    asked: Studying
+    asked: AskedToStudy
 
     def apply(self, state: State) -> Done:
         asked = self.asked
@@ -90,7 +90,7 @@ def _named(state: State, whom: str) -> int:
     return namesake if namesake and namesake in state.impostors.away() else state.find.one(whom)
 
 
-def _meant(state: State, observer: int, asked: Studying | None) -> int:
+def _meant(state: State, observer: int, asked: AskedToStudy | None) -> int:
     """A guess could leave a real disguise unchecked, so it is made only if just one fits."""
     fitting = seeming(state, observer, asked.whom) if asked else []
     if len(fitting) != 1:
@@ -223,5 +223,5 @@ def decoy(
     return Offer(player=player, number=number, roll=roll, caller=caller, note=note and clean_name(note, "note"))
 
 
-def _studies(state: State, character: int, asked: Studying | None) -> str:
+def _studies(state: State, character: int, asked: AskedToStudy | None) -> str:
     return f"{state.names.of(character)} studies {quote(asked.whom) if asked else 'someone'}."

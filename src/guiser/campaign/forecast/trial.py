@@ -14,13 +14,13 @@ from guiser.rules.encounter import Guise, account_of, encounter
 from guiser.rules.info import Role
 
 
-class Rolled(Struct):
+class SampleRoll(Struct):
     terms: tuple[Term, ...]
     rolls: list[Roll]
 
 
 class Sample(Struct):
-    sides: dict[Role, Rolled]
+    sides: dict[Role, SampleRoll]
     summary: str
     verdict: Verdict
 
@@ -55,5 +55,5 @@ def sample(game: Game, random: Random) -> Sample:
     wearers_terms = donning.terms if cup.rolls else met.wearer.terms  # those of whichever rolled
     result = met.check.play(dice, attempt.wearer.name, observer.name, {})
     terms: dict[Role, tuple[Term, ...]] = {"wearer": wearers_terms, "observer": met.observer.terms}
-    sides = {role: Rolled(own, [roll for roll in cup.rolls if roll.role == role]) for role, own in terms.items()}
+    sides = {role: SampleRoll(own, [roll for roll in cup.rolls if roll.role == role]) for role, own in terms.items()}
     return Sample(sides, account_of(game, donning.state, met, result).summary, result.verdict)

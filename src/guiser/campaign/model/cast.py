@@ -6,7 +6,7 @@ from copy import copy
 from msgspec import Struct
 
 from guiser.campaign.model.impostors import Impostors
-from guiser.campaign.model.names import Names
+from guiser.campaign.model.names import NameRegister
 from guiser.errors import Refusal
 from guiser.rules import Sheet
 from guiser.store.facts import Facts, Key
@@ -23,7 +23,7 @@ class _Traits(Struct, omit_defaults=True):
 
 
 class Cast:
-    def __init__(self, facts: Facts, names: Names) -> None:
+    def __init__(self, facts: Facts, names: NameRegister) -> None:
         self._facts = facts
         self._names = names
         self._supposed: dict[int, _Traits] = {}

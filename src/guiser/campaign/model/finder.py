@@ -6,7 +6,7 @@ from functools import cached_property
 
 from guiser.campaign.model.cast import Cast
 from guiser.campaign.model.counters import Counters
-from guiser.campaign.model.names import Names as Register
+from guiser.campaign.model.names import NameRegister
 from guiser.campaign.model.personas import UNHEARD_OF, Face, Personas
 from guiser.campaign.model.plans import Plans
 from guiser.campaign.model.players import Players
@@ -39,7 +39,7 @@ def if_a_slip(kind: str, name: str, known: Iterable[str]) -> list[str]:
 
 class Finder:
     def __init__(
-        self, names: Register, cast: Cast, players: Players, personas: Personas, plans: Plans, counters: Counters
+        self, names: NameRegister, cast: Cast, players: Players, personas: Personas, plans: Plans, counters: Counters
     ) -> None:
         self._names = names
         self._cast = cast

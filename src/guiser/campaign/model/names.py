@@ -9,7 +9,7 @@ from guiser.text import by_key, fold, matches
 _FIRST_SUPPOSED = 10**12
 
 
-class Names:
+class NameRegister:
     def __init__(self, facts: Facts, identities: Identities, entry: int) -> None:
         self._facts = facts
         self._unnoted = facts.unnoted()
@@ -92,6 +92,6 @@ class Names:
 class NamedFacts:
     """The base of a class whose facts are about things with names."""
 
-    def __init__(self, facts: Facts, names: Names) -> None:
+    def __init__(self, facts: Facts, names: NameRegister) -> None:
         self._facts = facts
         self._names = names

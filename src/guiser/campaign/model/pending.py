@@ -17,7 +17,7 @@ class Asked(Struct, frozen=True):
     note: str
 
 
-class Studying(Struct, frozen=True):
+class AskedToStudy(Struct, frozen=True):
     player: int
     whom: str  # in the player's own words
 
@@ -69,7 +69,7 @@ class Pushable(Struct, omit_defaults=True):
     party: PartyRoll | None = None
 
 
-Request = TypeVar("Request", Asked, Studying)
+Request = TypeVar("Request", Asked, AskedToStudy)
 
 
 class Requests(Generic[Request]):

@@ -14,10 +14,10 @@ from guiser.campaign.model.counters import Counters
 from guiser.campaign.model.finder import Finder
 from guiser.campaign.model.impostors import Impostors
 from guiser.campaign.model.layers import Layer, Layers
-from guiser.campaign.model.names import Names
+from guiser.campaign.model.names import NameRegister
 from guiser.campaign.model.notes import Notes
 from guiser.campaign.model.origins import Origins
-from guiser.campaign.model.pending import Asked, Clues, Offers, Pushes, Requests, Studying
+from guiser.campaign.model.pending import Asked, AskedToStudy, Clues, Offers, Pushes, Requests
 from guiser.campaign.model.personas import Personas, Wardrobe
 from guiser.campaign.model.plans import Plans
 from guiser.campaign.model.players import Players
@@ -58,7 +58,7 @@ class State:
         self.described: list[str] = []  # each `NAME:WHAT` given beside the command, until it is taken in
 
         ids = identities(db)
-        self.names = Names(self.facts, ids, self.entry)
+        self.names = NameRegister(self.facts, ids, self.entry)
         self.cast = Cast(self.facts, self.names)
         self.players = Players(self.facts, self.names)
         self.origins = Origins(self.facts)
@@ -73,7 +73,7 @@ class State:
         self.rumours = Rumours(self.facts)
         self.links = Links(self.facts)
         self.asks = Requests(self.facts, "ask", Asked)
-        self.studies = Requests(self.facts, "study", Studying)
+        self.studies = Requests(self.facts, "study", AskedToStudy)
         self.clues = Clues(self.facts)
         self.notes = Notes(self.facts)
         self.offers = Offers(self.facts)

@@ -46,7 +46,7 @@ class Impossible(Adding, frozen=True, kw_only=True):
         raise Refusal(self.reason)
 
 
-class Roll(Struct, frozen=True, cache_hash=True):
+class RolledPart(Struct, frozen=True, cache_hash=True):
     """Handfuls and counts, with what is done to them."""
 
     tree: Node
@@ -70,7 +70,7 @@ class Roll(Struct, frozen=True, cache_hash=True):
 class FormulaDie(Adding, frozen=True, kw_only=True):
     """`sides` is 0 unless it is a single die, whose natural face may be called with a total."""
 
-    roll: Roll
+    roll: RolledPart
 
     def read(self, faces: Faces) -> int:
         shown: list[int] = []

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from guiser.dice import FATE, NO_DIE, Bonus, Die, Handful, Span, faces_of
 from guiser.errors import MissingStat, Refusal
 from guiser.rules.check import Side
-from guiser.rules.formulas.die import FormulaDie, Impossible, Roll, refuse_impossible, within_limit
+from guiser.rules.formulas.die import FormulaDie, Impossible, RolledPart, refuse_impossible, within_limit
 from guiser.rules.formulas.tree import (
     MODS,
     WEARER,
@@ -194,7 +194,7 @@ class _Binding:
         if rolled == 0 and not facts and not bringing.bonus:
             return NO_DIE
         sides = self._formula.single_die
-        return FormulaDie(sides, bringing.luck.keep, bringing.bonus, roll=Roll(rolled, facts))
+        return FormulaDie(sides, bringing.luck.keep, bringing.bonus, roll=RolledPart(rolled, facts))
 
     def _leaf(self, part: Any) -> Node:
         bringing = self._bringing

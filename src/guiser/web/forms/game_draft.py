@@ -35,7 +35,7 @@ FIRST_DICE = WrittenCheck(
 )
 
 
-class Outcome(Struct, frozen=True):
+class OutcomeRow(Struct, frozen=True):
     when: str = ""  # a row with none is ignored, unless it is the last
     result: str = "fooled"
     name: str = ""
@@ -46,7 +46,7 @@ class Draft(Struct, frozen=True):
     rolled: str
     wearer: str
     observer: str
-    outcomes: list[Outcome]
+    outcomes: list[OutcomeRow]
     facts: list[tuple[str, str]]
     unticked: list[str] = []  # the keys of `extras` that are left out
 
@@ -78,7 +78,7 @@ def in_the_form(fields: Fields) -> Draft:
         rolled=text(fields, "rolled"),
         wearer="".join(column("wearer")),
         observer="".join(column("observer")),
-        outcomes=[Outcome(*row) for row in zip(column("when"), column("result"), column("called"), strict=False)],
+        outcomes=[OutcomeRow(*row) for row in zip(column("when"), column("result"), column("called"), strict=False)],
         facts=list(zip(column("fact"), column("means"), strict=False)),
         unticked=unticked(fields, "keep"),
     )
@@ -97,7 +97,7 @@ def in_the_file(raw: Raw) -> Draft:
         rolled=rolled,
         wearer=_one_line(check.wearer),
         observer=_one_line(check.observer),
-        outcomes=[Outcome(_one_line(one.when), _result(one), _one_line(one.name)) for one in check.outcomes],
+        outcomes=[OutcomeRow(_one_line(one.when), _result(one), _one_line(one.name)) for one in check.outcomes],
         facts=[(name, _one_line(means)) for name, means in check.facts.items()],
     )
 
@@ -155,7 +155,7 @@ def _as_check(draft: Draft) -> Raw:
     return check | ({"facts": facts} if facts else {})
 
 
-def _as_outcome(outcome: Outcome) -> Raw:
+def _as_outcome(outcome: OutcomeRow) -> Raw:
     again = outcome.result == AGAIN
     keys = {
         "when": outcome.when,

@@ -14,7 +14,7 @@ from guiser.text import fold
 from guiser.web.forms.ids import Ids
 from guiser.web.pages import scene
 from guiser.web.pages.frame import Frame
-from guiser.web.pages.grid import Column, Looking, Row, Tally, board, own_game_first
+from guiser.web.pages.grid import Column, GridRow, Looking, Tally, board, own_game_first
 from guiser.web.pages.render import render
 
 
@@ -62,7 +62,7 @@ def _unseen_presses(campaign: Campaign, overview: Overview, showing: Showing) ->
     return [entry for entry in entries if is_press(entry) and entry.number not in showing.seen]
 
 
-def _cells(row: Row, columns: list[Column]) -> Markup:
+def _cells(row: GridRow, columns: list[Column]) -> Markup:
     return Markup("".join(_cell(row.tally(column), row.size > 0, column.persona.mask) for column in columns))
 
 

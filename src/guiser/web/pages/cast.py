@@ -90,22 +90,22 @@ class StatField(Struct, frozen=True):
     varies: bool
 
 
-class Tick(Struct, frozen=True):
+class Checkbox(Struct, frozen=True):
     name: str
     about: str
     holders: int
     all_hold: bool
 
 
-class Sheet(Struct, frozen=True):
+class SheetForm(Struct, frozen=True):
     stats: list[StatField]
-    traits: list[Tick]
-    groups: list[Tick]
+    traits: list[Checkbox]
+    groups: list[Checkbox]
     player: str  # if they all have the same
     players_vary: bool
 
 
-def sheet(members: Sequence[Member], games: Sequence[Game], groups: Iterable[str]) -> Sheet:
+def sheet(members: Sequence[Member], games: Sequence[Game], groups: Iterable[str]) -> SheetForm:
     """All that the games in play ask for, and whatever else they have. With no members it is blank."""
     stats: dict[str, str] = {}
     traits: dict[str, str] = {}
@@ -121,7 +121,7 @@ def sheet(members: Sequence[Member], games: Sequence[Game], groups: Iterable[str
 
     offered = dict.fromkeys(list(groups)[:MOST_GROUPS], "")
     players = {member.player or "" for member in members}
-    return Sheet(
+    return SheetForm(
         stats=[_stat_field(name, about, members) for name, about in stats.items()],
         traits=_ticks(traits, [member.tags for member in members]),
         groups=_ticks(offered, [member.groups for member in members]),
@@ -136,10 +136,10 @@ def _stat_field(name: str, about: str, members: Sequence[Member]) -> StatField:
     return StatField(name, about, shared, varies=len(values) > 1)
 
 
-def _ticks(offered: dict[str, str], holdings: list[tuple[str, ...]]) -> list[Tick]:
+def _ticks(offered: dict[str, str], holdings: list[tuple[str, ...]]) -> list[Checkbox]:
     holders = Counter(name for held in holdings for name in held)
     return [
-        Tick(name, offered.get(name, ""), holders[name], all_hold=0 < holders[name] == len(holdings))
+        Checkbox(name, offered.get(name, ""), holders[name], all_hold=0 < holders[name] == len(holdings))
         for name in dict.fromkeys([*offered, *holders])
     ]
 

@@ -99,7 +99,7 @@ def _written(draft: Draft, raw: Raw, base: str) -> tuple[str, list[str]]:
 
 def _fields(draft: Draft, raw: Raw) -> str:
     extras = game_draft.extras(raw)
-    blank = game_draft.Outcome()
+    blank = game_draft.OutcomeRow()
     return render("game_fields.html", draft=draft, extras=extras, results=game_draft.RESULTS, blank=blank)
 
 

@@ -66,7 +66,7 @@ class Column(Struct):
         return {"wearer": ids.cast(self.wearer), "system": self.persona.system, "persona": persona}
 
 
-class Row(Struct):
+class GridRow(Struct):
     name: str
     members: list[str]  # just their own name, for one observer
     able: dict[str, set[str]]  # by game, those of them who have an observer's stats for it
@@ -83,7 +83,7 @@ class Row(Struct):
 
 class Board(Struct):
     columns: list[Column]
-    rows: list[Row]
+    rows: list[GridRow]
     unworn: int  # personas that are remembered but not shown
     wary: int  # observers who suspect or know
     left_out: int  # however far the GM scrolls
@@ -125,8 +125,8 @@ def able_to_check(cast: list[Member], games: list[Game]) -> dict[str, set[str]]:
     return {game.info.id: {member.name for member in cast if can_observe(game.info, member.stats)} for game in games}
 
 
-def row(name: str, members: list[str], able: dict[str, set[str]]) -> Row:
-    return Row(name, members, {game: names.intersection(members) for game, names in able.items()})
+def row(name: str, members: list[str], able: dict[str, set[str]]) -> GridRow:
+    return GridRow(name, members, {game: names.intersection(members) for game, names in able.items()})
 
 
 def board(overview: Overview, looking: Looking) -> Board:
@@ -181,7 +181,7 @@ def _rows(
     able: dict[str, set[str]],
     opened: set[str],
     knowing: set[str],
-) -> list[Row]:
+) -> list[GridRow]:
     folded = {group: members for group, members in by_group(observers).items() if len(members) >= FOLD_FROM}
     rows = []
     shown = set()
@@ -197,7 +197,7 @@ def _rows(
 
 def _group(
     name: str, members: list[str], size: int, able: dict[str, set[str]], knowing: set[str], *, is_open: bool
-) -> list[Row]:
+) -> list[GridRow]:
     """Those `knowing` or suspecting who is behind a face are shown even while their group is folded."""
     whole = replace(row(name, members, able), size=size, open=is_open)
     shown = members if is_open else [member for member in members if member in knowing][:MOST_KNOWING]

@@ -12,7 +12,7 @@ from guiser.web.pages.planner import at_hand, is_unfinished
 from guiser.web.pages.render import remark, render
 
 
-class Choice(NamedTuple):
+class PlaceToCallUp(NamedTuple):
     plan: SavedPlan
     scene: ScriptScene
     title: str
@@ -48,9 +48,9 @@ def card(campaign: Campaign, chosen: str) -> dict[str, Any]:
     return {"html": html} | ({"plan": saved.id, "revision": saved.revision} if saved else {})
 
 
-def _choices(saved: SavedPlan) -> list[Choice]:
+def _choices(saved: SavedPlan) -> list[PlaceToCallUp]:
     titled = zip(saved.script.scenes, titles(saved.script), strict=True)
-    return [Choice(saved, scene, title, saved.played.get(scene.key)) for scene, title in titled]
+    return [PlaceToCallUp(saved, scene, title, saved.played.get(scene.key)) for scene, title in titled]
 
 
 def call_up(campaign: Campaign, fields: Fields) -> dict[str, object]:

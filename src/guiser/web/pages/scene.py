@@ -33,7 +33,7 @@ MOST_LIES = 4  # pairs for which their odds are worked out, since each is a ques
 MOST_LOOKS = 4  # and likewise hard looks
 
 
-class Member(Struct):
+class PartyMember(Struct):
     """One of the party."""
 
     key: str
@@ -65,7 +65,7 @@ class Identity(Struct):
 
 
 class Pair(Struct):
-    wearer: Member
+    wearer: PartyMember
     held: list[Held]
     chance: str  # of passing, if there is a check to come
     why: list[str]
@@ -74,7 +74,7 @@ class Pair(Struct):
     lie_stakes: list[str] = []  # what a failed one would move
 
 
-class Row(Struct):
+class SceneRow(Struct):
     """A character or a group who is here."""
 
     key: str
@@ -184,7 +184,7 @@ def _knowing(odds: WearerOdds) -> int:
     return sum(not one.rolled and danger(one) == 1 for one in odds.observers)
 
 
-def _add_odds_of_lies(campaign: Campaign, scene: SceneInHand, rows: list[Row], overview: Overview) -> None:
+def _add_odds_of_lies(campaign: Campaign, scene: SceneInHand, rows: list[SceneRow], overview: Overview) -> None:
     skill = overview.games[0].info.lie
     met = [(pair, row) for row in rows for pair in row.pairs if pair.held and not pair.wearer.present.persona]
     for pair, row in met if skill and len(met) <= MOST_LIES else ():
@@ -195,7 +195,7 @@ def _add_odds_of_lies(campaign: Campaign, scene: SceneInHand, rows: list[Row], o
             pair.lie_stakes = at_stake(odds.counters)
 
 
-def _add_odds_of_looks(campaign: Campaign, scene: SceneInHand, rows: list[Row]) -> None:
+def _add_odds_of_looks(campaign: Campaign, scene: SceneInHand, rows: list[SceneRow]) -> None:
     looks = [(row, pair, one) for row in rows for pair in row.pairs for one in pair.identities if one.look]
     if len(looks) > MOST_LOOKS:  # those who already suspect matter most
         looks = [(row, pair, one) for row, pair, one in looks if one.said]
@@ -207,7 +207,7 @@ def _add_odds_of_looks(campaign: Campaign, scene: SceneInHand, rows: list[Row]) 
             identity.chance = percent(1 - odds.seen_by[_knowing(odds)], 0) if is_rolled else "needs new evidence"
 
 
-def _in_the_party(one: Present, known: dict[str, Wearer], overview: Overview, system: str) -> Member:
+def _in_the_party(one: Present, known: dict[str, Wearer], overview: Overview, system: str) -> PartyMember:
     """A new face goes on the real one, and it is their impostor's that is checked."""
     member = _member(one, known.get(one.name), overview, system)
     if one.stand_in:
@@ -227,7 +227,7 @@ def _there(one: Present, overview: Overview) -> list[str]:
     return list(dict.fromkeys(impostors.get(member, member) for member in overview.status.groups[one.name]))
 
 
-def _member(one: Present, known: Wearer | None, overview: Overview, system: str) -> Member:
+def _member(one: Present, known: Wearer | None, overview: Overview, system: str) -> PartyMember:
     tags = next((member.tags for member in overview.cast if member.name == one.name), ())
     way = [trait.gives for trait in overview.games[0].info.traits if trait.gives and trait.name in tags][:1]
     worn = own_game_first(known, overview.status.system) if known else []
@@ -248,7 +248,7 @@ def _member(one: Present, known: Wearer | None, overview: Overview, system: str)
     )
     shown = next((own.persona for own in on_show), "")
     masks = [persona.persona for persona in (*worn, *remembered) if persona.mask]
-    return Member(form.key_of("party", one), one, system, shown, worn, way, [*faces, *bare], masks)
+    return PartyMember(form.key_of("party", one), one, system, shown, worn, way, [*faces, *bare], masks)
 
 
 def _is_called(persona: Persona, name: str) -> bool:
@@ -263,12 +263,12 @@ def _last_met(campaign: Campaign, wearers: list[str], observers: list[str]) -> d
 
 def _row(
     one: Present,
-    party: list[Member],
+    party: list[PartyMember],
     overview: Overview,
     chances: dict[tuple[str, str], ObserverOdds],
     last_met: dict[tuple[str, str], str],
     odds: Odds | None,
-) -> Row:
+) -> SceneRow:
     members = _there(one, overview) or form.to_be_added(one)
     pairs = []
     for wearer in party:
@@ -287,10 +287,10 @@ def _row(
         if odds and not (chance or held):
             why.append(_why_no_check(wearer, own, odds) if others else "the same person")
         pairs.append(Pair(wearer, held, chance, why, _identities(wearer, others, overview)))
-    return Row(form.key_of("here", one), one, members, members != [one.met], pairs)
+    return SceneRow(form.key_of("here", one), one, members, members != [one.met], pairs)
 
 
-def _identities(wearer: Member, observers: list[str], overview: Overview) -> list[Identity]:
+def _identities(wearer: PartyMember, observers: list[str], overview: Overview) -> list[Identity]:
     """Each of the wearer's masks, and any other persona that one of these has linked to them."""
     here = set(observers)
     links = [link for link in overview.status.links if link.wearer == wearer.present.met and link.observer in here]
@@ -306,7 +306,7 @@ def _identities(wearer: Member, observers: list[str], overview: Overview) -> lis
     return identities
 
 
-def _said(links: list[Connection], wearer: Member, *, named: bool) -> list[tuple[Belief, str]]:
+def _said(links: list[Connection], wearer: PartyMember, *, named: bool) -> list[tuple[Belief, str]]:
     """Those of a group are `named`."""
     said = []
     for belief, same in grouped(links, lambda link: link.belief).items():
@@ -317,7 +317,7 @@ def _said(links: list[Connection], wearer: Member, *, named: bool) -> list[tuple
     return said
 
 
-def _why_no_check(wearer: Member, own: list[ObserverOdds], odds: Odds) -> str:
+def _why_no_check(wearer: PartyMember, own: list[ObserverOdds], odds: Odds) -> str:
     if own:
         return "a mask, so nothing to check" if all(observer.masked for observer in own) else "no check is due"
     if not (wearer.shown or wearer.present.persona or wearer.present.stand_in):
@@ -327,7 +327,7 @@ def _why_no_check(wearer: Member, own: list[ObserverOdds], odds: Odds) -> str:
     return "goes by the party's check" if odds.together else "makes no check of their own"
 
 
-def _doubters(wearer: Member, members: list[str]) -> list[str]:
+def _doubters(wearer: PartyMember, members: list[str]) -> list[str]:
     """Those of a group who are not taken in are always named."""
     beliefs = [face.persona.beliefs for face in wearer.faces]
     names = [name for name in members if any(held.get(name, Belief.FOOLED) not in TAKEN_IN for held in beliefs)]
@@ -338,7 +338,7 @@ def _beyond_the_badge(reasons: list[str]) -> list[str]:
     return [reason for reason in reasons if reason != Belief.SUSPICIOUS]
 
 
-def _whom_they_met(wearer: Member, persona: str | None) -> list[str]:
+def _whom_they_met(wearer: PartyMember, persona: str | None) -> list[str]:
     face = wearer.present.name if wearer.present.stand_in else wearer.present.persona or wearer.shown
     is_another = persona and fold(persona) != fold(face)
     return [f"last met them as {persona}"] if is_another else []
