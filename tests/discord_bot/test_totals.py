@@ -15,6 +15,7 @@ def test_a_player_gives_their_total(new, bot):
         assert "/total" in view
         assert "Leave out the 1d2" in view
         assert "whole number" in discord.command(SAM, "total", total=5000)["text"]
+        assert "a face of your die" in discord.command(SAM, "total", total=15, natural=0)["text"]
         assert "total of 15" in discord.command(SAM, "total", total=15, natural=1)["text"]
     [check] = campaign.log()[-1].report.checks
     assert check.outcome == "failure"

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from guiser import limits
 from guiser.campaign.api import Seat
 from guiser.discord.buttons import roll_buttons, with_offers
 from guiser.discord.context import Context, Invocation
@@ -69,7 +70,10 @@ def total(context: Context, sent: Invocation) -> list[ChatMessage]:
     except Refusal as refusal:
         if refusal.path != ("total",):
             raise
-        raise Refusal("Your dice cannot come to that. Check the total, and what the die showed.") from None
+        most = limits.NUMBER
+        raise Refusal(
+            f"A total is a whole number from -{most} to {most}, and a natural is a face of your die."
+        ) from None
     return _receipt(seat)
 
 

@@ -95,8 +95,6 @@ class Judging(Struct, frozen=True, cache_hash=True):
 
 
 class WearerExtra(Struct, frozen=True):
-    """The `extra` of the wearer's side."""
-
     judging: Judging
     shared: bool
     flags: int = 0  # the facts of a recorded roll, as in `Fall`
@@ -165,10 +163,10 @@ class FileGame(System[Recorded]):
         return self._side(rule, "observer", observer, scene.observer_mods)
 
     def contest(self, wearer: Stance[WearerExtra], observer: Stance) -> Check:
-        stake = wearer.extra
-        common = observer.total if stake.judging.by_margin else 0
-        judge = FirstThatHolds(stake.judging, Fall(wearer.total - common, stake.flags).value, observer.total - common)
-        return Check(wearer.die, observer.die, judge, stake.shared)
+        extra = wearer.extra
+        common = observer.total if extra.judging.by_margin else 0
+        judge = FirstThatHolds(extra.judging, Fall(wearer.total - common, extra.flags).value, observer.total - common)
+        return Check(wearer.die, observer.die, judge, extra.shared)
 
     def explain(
         self, wearer: Side[WearerExtra], observer: Side, state: Recorded, check: Check, result: Result
