@@ -170,6 +170,11 @@ def test_a_space_after_a_comma_does_not_make_a_wearer_an_observer(nun, guiser):
     assert guiser.json("don --as Cook, Bo")["wearers"][0]["persona"] == "Cook,"
 
 
+def test_an_option_that_takes_one_value_is_not_given_two(nun, guiser):
+    assert "--as takes one value here" in guiser.refused('don Ann --as "Ann: Monk" --as=Spy')
+    assert "--offer takes one value here" in guiser.refused("meet Ann Tom --again --offer Sam --offer Kim")
+
+
 def test_a_crowd_of_pools_takes_one_line_each(new, guiser):
     campaign = new("wod")
     campaign.add("Stoe", {"wits": 4, "subterfuge": 2})

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -145,7 +146,17 @@ class Subcommand(click.Command):
                 words[-1] += f" {word}"
             else:
                 words.append(word)
+        if not ctx.resilient_parsing:
+            self._refuse_repeats(ctx, words)
         return super().parse_args(ctx, words)
+
+    def _refuse_repeats(self, ctx: click.Context, words: list[str]) -> None:
+        """Click keeps the last, so `don crew --as "Ann: Nun" --as Spy` would make Ann a spy."""
+        flags = [word.partition("=")[0] for word in takewhile(lambda word: word != "--", words)]
+        for option in self.params:
+            takes_one = isinstance(option, click.Option) and not (option.multiple or option.is_flag)
+            if takes_one and option not in SHARED_OPTIONS and flags.count(option.opts[0]) > 1:
+                raise click.UsageError(f"{option.opts[0]} takes one value here. Give it once.", ctx)
 
     def invoke(self, ctx: click.Context) -> None:
         try:
