@@ -81,11 +81,36 @@ def test_a_new_persona_that_two_are_given_is_one_persona(inn):
     assert [(entry.name, entry.wearing) for entry in inn.wardrobe()] == [("Nun", ["Vex", "Bo"])]
 
 
-def test_a_colon_after_anyone_but_a_wearer_is_part_of_the_persona(inn):
-    assert inn.meet("Vex", "Guard", persona="Bo: the Younger").dressed[0].persona == "Bo: the Younger"
+def test_a_colon_after_no_name_is_part_of_one_wearers_persona(inn):
+    assert inn.meet("Vex", "Guard", persona="Vance: the Younger").dressed[0].persona == "Vance: the Younger"
 
 
-@pytest.mark.parametrize("slip", ["Vex: Nun; Bo: Spy", "Vex: Nun, Bo: Spy", "Nun, Guard: Spy", "Vexx: Spy"])
+def test_the_persona_of_someone_who_was_left_out_of_the_party_reaches_no_player(inn):
+    with pytest.raises(Refusal, match="one persona's name"):
+        inn.meet("Vex", "Guard", persona="Bo: Spy")
+    inn.remove("Bo")
+    with pytest.raises(Refusal, match="one persona's name"):
+        inn.meet("crew", "Guard", persona="Bo: Spy")
+
+
+SLIPS = [
+    "Vex: Nun; Bo: Spy",
+    "Vex: Nun, Bo: Spy",
+    "Vex: Nun Bo: Spy",
+    "Vex: Nun; Bo Spy",
+    "Vex=Nun, Bo=Spy",
+    "Vex as Nun, Bo as Spy",
+    "Vex and Bo: Nun",
+    "Nun, Guard: Spy",
+    "Guard: Spy",
+    "Vexx: Spy",
+    "crw: Spy",
+    "Nun,Spy",
+    "Nun, Guard",
+]
+
+
+@pytest.mark.parametrize("slip", SLIPS)
 def test_a_slip_in_saying_whose_persona_it_is_reaches_no_player(inn, slip):
     plan = {"wearer": "crew", "persona": slip, "scene": {"observers": "Guard"}}
     ways = [
@@ -102,10 +127,24 @@ def test_a_slip_in_saying_whose_persona_it_is_reaches_no_player(inn, slip):
     assert inn.don("Vex", slip).wearers[0].persona == slip
 
 
-@pytest.mark.parametrize("mark", ",;")
-def test_two_new_observers_in_one_word_are_not_taken_for_one(inn, mark):
+@pytest.mark.parametrize("first", ["Maid:commoner, ", "Maid:commoner; ", "Maid:commoner ", "Maid,", "Guard, "])
+def test_two_observers_in_one_word_are_not_taken_for_someone_new(inn, first):
     with pytest.raises(Refusal, match="describe several"):
-        inn.meet("Vex", f"Maid:commoner{mark} Porter:guard", persona="Nun")
+        inn.meet("Vex", f"{first}Porter:guard", persona="Nun")
+
+
+def test_two_wearers_in_one_word_are_not_taken_for_someone_new(inn):
+    with pytest.raises(Refusal, match="stands alone"):
+        inn.don("Mira,Zed:deception=3", "Nun")
+    assert inn.don("Vance, the Younger:deception=3", "Nun").wearers[0].wearer == "Vance, the Younger"
+
+
+@pytest.mark.parametrize("slip", ["Vex: +2 wig; Bo: advantage", "+2 wig, Bo: +d4", "+2 Vex: wig"])
+def test_a_modifier_for_someone_else_is_not_taken_for_a_label(inn, slip):
+    with pytest.raises(Refusal, match="has a name inside it") as refused:
+        inn.don("crew", "Nun", mods=slip)
+    assert refused.value.path == ("mods",)
+    inn.don("crew", "Nun", mods="Vex: +2 wig: red")
 
 
 def test_a_stranger_is_new_each_time(inn):

@@ -15,7 +15,7 @@ from guiser.campaign.model.personas import Face
 from guiser.campaign.model.state import State
 from guiser.errors import Refusal, blame
 from guiser.rules.modifiers import USING
-from guiser.text import Names, clean_name, each, fold, listed, nearest, quote
+from guiser.text import Names, clean_name, each, fold, listed, quote
 
 
 class Outfit(NamedTuple):
@@ -42,6 +42,13 @@ class Dressing(Struct, frozen=True, kw_only=True, omit_defaults=True):
             for member in state.cast.standing_for(wearer) if wearer else [one.id for one in party]:
                 faces.setdefault(member, face)
         return {one.id: faces[one.id] for one in party if one.id in faces}
+
+    def for_those_left(self, state: State, wearers: tuple[int, ...]) -> "Dressing | None":
+        """Without the personas and modifiers of whoever has gone since it was offered."""
+        party = [member for who in wearers for member in state.cast.whoever(who)]
+        outfits = tuple(one for one in self.outfits if not one.wearer or _is_among(state, party, one.wearer))
+        prep, without = among(state, self.prep, party), among(state, self.without, party)
+        return replace(self, outfits=outfits, prep=prep, without=without) if outfits else None
 
     def to_put_on(self, state: State, party: Sequence[Character]) -> Faces:
         """A persona that is on already keeps its roll. So does any that was put on since this was offered."""
@@ -130,7 +137,7 @@ def _outfits(
 
 
 def whose_persona(state: State, party: Sequence[Character], typed: str) -> tuple[int | None, str]:
-    """The wearer in `NAME: PERSONA`, and the persona. Any other colon is part of the persona's own name."""
+    """The wearer in `NAME: PERSONA`, and the persona. If NAME is not in the party, it is all the persona."""
     wearer, name = split_name(state, typed)
     if wearer is None or state.find.persona(typed) or state.find.namesake(typed):
         return None, typed
@@ -150,17 +157,16 @@ def _is_among(state: State, party: Sequence[Character], who: int) -> bool:
 @blame("persona")
 def refuse_wearers_in(state: State, party: Sequence[Character], persona: str | None) -> None:
     """Taken as one new persona, a slip such as `Ann: Nun; Mimic: Brak` would be told to Ann's player."""
-    if not persona or ":" not in persona or state.find.persona(persona) or state.find.namesake(persona):
+    if not persona or state.find.persona(persona) or state.find.namesake(persona):
         return
-    for place, piece in enumerate(re.split("[,;]", clean_name(persona, "persona"))):
-        name, colon, _ = piece.partition(":")
-        who = state.find.character_or_group(name.strip())
-        is_a_slip = not who and nearest(name.strip(), (one.name for one in party), cutoff=0.75)
-        if colon and (is_a_slip or (who and (place or _is_among(state, party, who)))):
-            raise Refusal(
-                f"{quote(persona)} would be one persona's name, which its wearers' players are told. "
-                "Give each wearer's by itself. If it is really called that, put it in the wardrobe first."
-            )
+    name = clean_name(persona, "persona")
+    is_one_each = len(party) > 1 and (re.search("[:;=]|, .* as ", name) or state.find.seems_a_list(name))
+    if is_one_each or state.find.says_whose(name):
+        raise Refusal(
+            f"{quote(persona)} would be one persona's name, which its wearers' players are told. "
+            "Check who is wearing it, and give each wearer's by itself. "
+            "If it is really called that, put it in the wardrobe first."
+        )
 
 
 def _refuse_faceless(state: State, prep: Sequence[str], faces: Faces) -> None:

@@ -1,9 +1,11 @@
 """From the names that people type to ids. A command does this once, in its parser."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
+from guiser import limits
 from guiser.campaign.model.cast import Cast
 from guiser.campaign.model.counters import Counters
 from guiser.campaign.model.names import NameRegister
@@ -90,6 +92,18 @@ class Finder:
 
     def names_in(self, typed: str) -> Iterator[str]:
         return split_at(",", typed, self.character_or_group)
+
+    def seems_a_list(self, new_name: str) -> bool:
+        """Such as `Maid,Porter` or `Cap; Maid`, but not `Vance, the Younger`."""
+        pieces = re.split("[,;]", new_name[: limits.NAME])
+        is_unspaced = re.search(r",[^\s\d]", new_name)
+        return len(pieces) > 1 and bool(is_unspaced or any(map(self.character_or_group, pieces)))
+
+    def says_whose(self, text: str) -> bool:
+        """Whether `NAME:` stands anywhere in it, for a group or a character, even one who has been removed."""
+        *before_colons, _ = fold(text[: 2 * limits.NAME]).split(":")
+        endings = (piece[word.start() :] for piece in before_colons for word in re.finditer(r"\w+", piece))
+        return any(self.namesake(ending) or self.group(ending) for ending in endings)
 
     def who_or_player(self, name: str, *, player: bool) -> int:
         """A character or a group comes first, unless `player`."""

@@ -49,6 +49,8 @@ def with_ids(state: State, typed: Names, field: str, using: str | None = None) -
 
 def _with_id(state: State, typed: str) -> str:
     holder, mod = split_name(state, typed)
+    if state.find.says_whose(plain(mod)):  # it would pass for part of a number's label
+        raise Refusal(f'{quote(typed)} has a name inside it. Give each modifier by itself, as in "NAME: MOD".')
     if holder:
         return held_by(holder, mod)
     if ":" not in typed or read_free(typed) or _is_in_the_cast(state, holder_of(typed)):

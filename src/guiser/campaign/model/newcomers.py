@@ -49,19 +49,19 @@ def find_wearers(state: State, typed: str, system: str | None = None) -> tuple[i
         described += 1
         if described > limits.PARTY:
             raise Refusal(f"At most {limits.PARTY} wearers can be described at once. Add the rest to the cast first.")
-        _refuse_a_list(state, part, game)
         found.append(introduce(state, part, game, "wearer"))
     return tuple(dict.fromkeys(found))
 
 
-def _refuse_a_list(state: State, typed: str, game: Game) -> None:
+def _refuse_a_list(state: State, name: str, what: str, game: Game, role: Role) -> None:
     """`Nix,Mira:deception=5` would otherwise make up someone called Nix,Mira."""
-    name, _, what = typed.rpartition(":")
-    is_new = not state.find.character_or_group(name)
+    holds_a_description = re.search(r":\S+ |:.*[,;=]", name[: limits.NAME])
+    is_several = (holds_a_description or state.find.seems_a_list(name)) and not state.find.character_or_group(name)
     beside = [item for item in what.split(",")[1:] if slug(item) not in game.stocks]
-    beside += name.split(",") if is_new else []
-    if any(map(state.find.character_or_group, beside)) or (is_new and "=" in name):
+    if role == "wearer" and (is_several or any(map(state.find.character_or_group, beside))):
         raise Refusal('A wearer who is described stands alone. Put ; between them, as in "NAME:STAT=N; OTHER".')
+    if is_several:
+        raise Refusal(f"{quote(f'{name}:{what}')} seems to describe several. Give each by themselves.")
 
 
 def introduce(state: State, typed: str, game: Game, role: Role) -> int:
@@ -69,8 +69,7 @@ def introduce(state: State, typed: str, game: Game, role: Role) -> int:
     name, colon, what = typed.rpartition(":")
     if not colon:
         raise _nobody_called(state, typed, game, role)
-    if re.search(":.*[,;]", name[: limits.NAME]) and not state.find.character_or_group(name):
-        raise Refusal(f"{quote(typed)} seems to describe several. Give each by themselves.")
+    _refuse_a_list(state, name, what, game, role)
     description = read_description(state, what, game, role)
     who, newcomers = _gather(state, clean_name(name), description.count)
     tags = game.info.tags[:1] if role == "wearer" and newcomers else ()  # in a game where a wearer needs one
