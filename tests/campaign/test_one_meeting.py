@@ -214,6 +214,14 @@ def test_an_offered_meeting_goes_on_without_those_who_were_removed(patrol):
     assert pairs_in(patrol.recheck(entry.number)) == {("Vex", "Guard 1")}
 
 
+def test_a_waiting_offer_is_listed_without_the_persona_of_someone_who_was_removed(patrol):
+    patrol.offer("Sam", "meet", {"wearer": "party", "observers": "Cap", "persona": "Bo: Spy", "prep": "+1 hat"})
+    patrol.remove("Bo")
+    [offer] = patrol.pending().offers
+    assert offer.summary == "party's check before Cap."
+    assert not patrol.meet(**offer.arguments).dressed
+
+
 def test_an_offered_disguise_or_lie_goes_on_without_a_companion_who_was_removed(patrol):
     patrol.offer("Sam", "don", {"wearer": "Vex,Bo", "persona": "Pedlar", "mods": "Bo: +1 hat"})
     patrol.offer("Sam", "follow_up", {"wearer": "Vex,Bo", "observer": "Cap", "mods": "Bo: +1 limp"})
@@ -237,6 +245,48 @@ def test_a_roll_that_waited_cannot_be_amended_with_a_modifier_for_someone_who_wa
 def test_a_plan_cannot_be_written_with_a_modifier_for_someone_who_is_not_there(patrol, key):
     with pytest.raises(Refusal, match=f"scene 1.*{key}.*Cap is no"):
         patrol.plan({"wearer": "party", "persona": "Monk", "scene": {"observers": "gate", key: "Cap: +1 hat"}})
+
+
+def test_a_spokesman_who_leaves_the_party_speaks_for_it_no_longer(patrol):
+    plan = {"wearer": "party", "persona": "Monk", "scene": {"observers": "Cap", "lead": "Bo"}}
+    patrol.save_plan(plan, "way in")
+    patrol.offer("Sam", "meet", {"wearer": "party", "observers": "Cap", "lead": "Bo"})
+    patrol.set("Bo", ungroup="party")
+    assert pairs_in(pressed(patrol).report) == {("Vex", "Cap")}
+    assert "Scene 1: Bo is not there to speak for the party, so each is checked." in patrol.plan("way in").notes
+    assert pairs_in(patrol.play("way in")) == {("Vex", "Cap")}
+    with pytest.raises(Refusal, match=r"scene 1.*lead.*Bo is not in this party"):
+        patrol.plan(plan)
+
+
+def test_a_scene_drops_the_modifier_of_a_group_whose_last_members_stay_away(patrol):
+    scene = {"observers": ["gate", "Cap"], "without": "Guard 1", "observer-mods": "gate: +2 torch"}
+    patrol.save_plan({"wearer": "Vex", "persona": "Monk", "scene": scene}, "way in")
+    patrol.remove("Guard 2")
+    assert 'Scene 1: "gate: +2 torch" is for someone who is not there, and is left out.' in patrol.plan("way in").notes
+    assert pairs_in(patrol.play("way in")) == {("Vex", "Cap")}
+
+
+def test_dropping_a_removal_gives_a_played_scene_back_their_modifiers(patrol):
+    patrol.save_plan({"wearer": "party", "persona": "Spy", "prep": "Bo: +5 hat", "scene": {"observers": "Cap"}}, "in")
+    removed = patrol.remove("Bo")
+    played = patrol.play("in")
+    patrol.amend(removed.number, drop=True)
+    [_, bo] = patrol.entry(played.number).report.dressed
+    assert ("hat", 5) in [(term.label, term.value) for term in bo.terms]
+    with pytest.raises(Refusal, match="Cap is no wearer here") as refused:
+        patrol.amend(played.number, prep="Cap: +1 hat")
+    assert refused.value.path == ("prep",)
+
+
+def test_an_offered_push_goes_on_without_a_companion_who_was_removed(new):
+    campaign = new("coc7")
+    campaign.add("Vex", {"disguise": 50}, player="Sam")
+    campaign.add("Bo", {"disguise": 50})
+    campaign.meet("Vex,Bo", "Cap:ordinary", persona="Nun", dice="80 80")
+    campaign.offer("Sam", "push", {"wearer": "Vex,Bo"})
+    assert not campaign.remove("Bo").notes
+    assert pairs_in(pressed(campaign).report) == {("Vex", "Cap")}
 
 
 def test_a_repeat_behind_a_spokesman_clears_no_suspicion_of_a_follower(patrol):

@@ -43,7 +43,7 @@ from guiser.campaign.meeting.recognition import wanted, warnings
 from guiser.campaign.meeting.reminders import passed_over, reminders, rolled_afresh, simply_present, standing_in
 from guiser.campaign.meeting.walk import Placing, Walk
 from guiser.campaign.model.meetings import Meeting
-from guiser.campaign.model.modifiers import held_by, holder_of, plain, refuse_absent, still_there, with_names
+from guiser.campaign.model.modifiers import held_by, holder_of, plain, refuse_absent, with_names
 from guiser.campaign.model.newcomers import find_observers, find_wearers
 from guiser.campaign.model.plans import Place
 from guiser.campaign.model.state import State
@@ -179,9 +179,7 @@ class Meet(Rolling[Met], frozen=True, kw_only=True):
         return self.meeting.in_person
 
     def with_those_left(self, state: State) -> Self:
-        dressing = self.dressing
-        if dressing:
-            dressing = replace(dressing, prep=still_there(state, self.meeting.wearers, dressing.prep)[1])
+        dressing = self.dressing and self.dressing.for_those_left(state, self.meeting.wearers)
         return replace(self, meeting=with_those_left(state, self.meeting), dressing=dressing)
 
     def editable(self) -> dict[str, Any]:

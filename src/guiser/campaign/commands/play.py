@@ -64,7 +64,7 @@ def play(
     script = current(state, plan)
     outline = outline_of(state, script, state.plans.progress(plan), only=title and chosen.key)
     ready = read_scene(state, outline.scenes[0], worn_once_dressed(state, outline))
-    dons = tuple(_don(state, plan, disguise).with_those_left(state) for disguise in script.party)
+    dons = tuple(_don(state, plan, disguise) for disguise in script.party)
     return Play(
         plan=plan, title=outline.scenes[0].title, dons=dons, seconds=ready.wait, scene=chosen, by_title=bool(title)
     )
@@ -152,9 +152,7 @@ class Play(Order[Met], frozen=True, kw_only=True):
     def _one_each(self, state: State) -> dict[Slot, Don]:
         """A group means its members at this point, which a corrected past may change."""
         dons: dict[Slot, Don] = {}
-        party = state.cast.each_of(wearer for don in self.dons for wearer in don.wearers)
         for don in self.dons:
-            refuse_absent(state, don.mods, party, "wearer", "mods")
             for wearer in state.cast.each_of(don.wearers):
                 dons.setdefault((wearer.id, don.system), replace(don, wearers=(wearer.id,)))
         return dons
@@ -263,6 +261,9 @@ def redressed(then: State, play: Play, dressed: Sequence[Disguised], edit: Edit)
         left = taken_from(then, don.mods, without, wearers)
         dons.append(replace(don.leaving_out(without), mods=with_mods(with_mods(left, moved), edit.prep)))
         used.update(moved, without)
+    party = then.cast.each_of(wearer for don in play.dons for wearer in don.wearers)
+    refuse_absent(then, edit.prep, party, "wearer", "prep")
+    refuse_absent(then, [mod for mod in added if mod in used], party, "wearer", "mods")
     rest = replace(
         edit,
         prep=() if slots else edit.prep,

@@ -1,6 +1,8 @@
 """Pushing a failed roll."""
 
-from typing import ClassVar
+from typing import ClassVar, Self
+
+from msgspec.structs import replace
 
 from guiser.campaign.declarations import Rolling, command
 from guiser.campaign.declarations.arguments import Dice, Wearer
@@ -9,6 +11,7 @@ from guiser.campaign.meeting.headline import verdict_line
 from guiser.campaign.meeting.pairings import Speaker
 from guiser.campaign.meeting.push import carry_over, pushed_line
 from guiser.campaign.meeting.walk import Walk
+from guiser.campaign.model.modifiers import still_there
 from guiser.campaign.model.pending import PartyRoll
 from guiser.campaign.model.state import State
 from guiser.campaign.reports import Met
@@ -43,6 +46,10 @@ class Push(Rolling[Met], frozen=True, kw_only=True):
 
     def by(self) -> tuple[int, ...]:
         return self.wearers
+
+    def with_those_left(self, state: State) -> Self:
+        wearers, _ = still_there(state, self.wearers, ())
+        return replace(self, wearers=wearers)
 
     def apply(self, state: State) -> Met:
         wearers = state.as_met(self.wearers).cast.each_of(self.wearers)

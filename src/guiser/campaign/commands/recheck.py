@@ -12,7 +12,7 @@ from guiser.campaign.history.old_entries import order_for, persona_of
 from guiser.campaign.meeting.lineup import with_those_left
 from guiser.campaign.model.beliefs import Subject
 from guiser.campaign.model.meetings import Meeting
-from guiser.campaign.model.modifiers import among, taken_from, with_mods
+from guiser.campaign.model.modifiers import taken_from, with_mods
 from guiser.campaign.model.newcomers import find_observers
 from guiser.campaign.model.state import State
 from guiser.campaign.reports import Checked, Met, Report, read_entry
@@ -121,8 +121,8 @@ class Recheck(Order[Met], frozen=True, kw_only=True):
         )
 
     def _left_of(self, state: State, mods: tuple[str, ...], side: tuple[int, ...]) -> tuple[str, ...]:
-        here = [member for who in side for member in state.cast.whoever(who)]
-        return taken_from(state, among(state, mods, here), self.without, [member.id for member in here])
+        here = [member.id for who in side for member in state.cast.whoever(who)]
+        return taken_from(state, mods, self.without, here)
 
     def apply(self, state: State) -> Met:
         meet, state = self._held_again(state)

@@ -23,7 +23,7 @@ from guiser.campaign.meeting.recognition import wanted
 from guiser.campaign.model.cast import Character
 from guiser.campaign.model.layers import Layer
 from guiser.campaign.model.meetings import Meeting
-from guiser.campaign.model.modifiers import still_there, with_ids
+from guiser.campaign.model.modifiers import among, still_there, with_ids
 from guiser.campaign.model.state import State
 from guiser.errors import Hint, MissingStat, Refusal, blame, with_argument
 from guiser.rules.beliefs import Again
@@ -123,16 +123,20 @@ def as_attended(state: State, meeting: AnyMeeting) -> tuple[State, AnyMeeting]:
 def with_those_left(state: State, meeting: AnyMeeting) -> AnyMeeting:
     """A meeting that was written down earlier, as it can be held today."""
     state = state.as_met(meeting.in_person)
+    whoever = state.cast.whoever
     wearers, mods = still_there(state, meeting.wearers, meeting.mods)
     observers, observer_mods = still_there(state, meeting.observers, meeting.observer_mods)
+    if meeting.without:  # they may be all that is left of a group
+        observer_mods = among(state, observer_mods, (one for squad in meeting.squads(whoever) for one in squad))
+    lead_goes = meeting.lead and any(one in whoever(who) for one in whoever(meeting.lead) for who in wearers)
     return replace(
         meeting,
         wearers=wearers,
         observers=observers,
         mods=mods,
         observer_mods=observer_mods,
-        without=tuple(filter(state.cast.whoever, meeting.without)),
-        lead=meeting.lead if meeting.lead and state.cast.whoever(meeting.lead) else None,
+        without=tuple(filter(whoever, meeting.without)),
+        lead=meeting.lead if lead_goes else None,
     )
 
 
@@ -176,12 +180,15 @@ def squads_at(
     if meeting.placed_as and (meeting.lead or meeting.together):
         message = "Each wearer is placed by their own face. Leave out the spokesman and the group check."
         raise Refusal(message, "placed_as")
-    if meeting.lead and all(wearer.id != meeting.lead for wearer in wearers):
-        names = [wearer.name for wearer in wearers]
-        outsider = state.names.of(meeting.lead)
-        message = f"{outsider} is not in this party, and cannot speak for it. Choose {listed(names, 'or')}."
-        raise Refusal(message, "lead", [with_argument("lead", name) for name in names[:3]])
+    refuse_outsider(state, meeting.lead, wearers)
     return [_averaged(state.books.get(meeting.system).info, squad) for squad in squads] if meeting.crowd else squads
+
+
+def refuse_outsider(state: State, lead: int | None, wearers: Sequence[Character]) -> None:
+    if lead and all(wearer.id != lead for wearer in wearers):
+        names = [wearer.name for wearer in wearers]
+        message = f"{state.names.of(lead)} is not in this party, and cannot speak for it. Choose {listed(names, 'or')}."
+        raise Refusal(message, "lead", [with_argument("lead", name) for name in names[:3]])
 
 
 def _averaged(info: Info, squad: list[Character]) -> list[Character]:

@@ -188,7 +188,10 @@ def departures(state: State, scene: ScriptScene, whoever: Members) -> list[str]:
 def _left_out(state: State, written: ScriptScene, today: ScriptScene) -> list[str]:
     used = {*today.mods, *today.observer_mods}
     unused = with_names(state, (mod for mod in (*written.mods, *written.observer_mods) if mod not in used))
-    return [f"{quote(mod)} is for someone who is not there, and is left out." for mod in unused]
+    notes = [f"{quote(mod)} is for someone who is not there, and is left out." for mod in unused]
+    if written.lead and not today.lead:
+        notes.append(f"{state.names.of(written.lead)} is not there to speak for the party, so each is checked.")
+    return notes
 
 
 def _is_worn(state: State, disguise: PlannedDisguise) -> bool:

@@ -9,7 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from guiser import limits
-from guiser.campaign.meeting.lineup import find_persona
+from guiser.campaign.meeting.lineup import as_attended, find_persona, refuse_outsider
 from guiser.campaign.model.modifiers import among, holder_of, refuse_absent, with_ids, with_names
 from guiser.campaign.model.newcomers import find_observer
 from guiser.campaign.model.plans import Script, ScriptDisguise, ScriptScene
@@ -38,15 +38,18 @@ def resolve(state: State, written: Plan, *, places: bool = False) -> Script:
 
 
 def _refuse_misgiven(state: State, number: int, scene: ScriptScene) -> None:
-    """Only as it is written. Once it is saved, whoever leaves a scene takes their modifiers with them."""
-    if not any(map(holder_of, (*scene.mods, *scene.observer_mods))):
+    """Only as it is written. Once it is saved, whoever leaves a scene takes their modifiers or their lead with them."""
+    if not (scene.lead or any(map(holder_of, (*scene.mods, *scene.observer_mods)))):
         return
-    state = state.as_met(scene.in_person)
+    state, scene = as_attended(state, scene)
+    going = state.cast.each_of(scene.wearers)
     present = [observer for squad in scene.squads(state.cast.whoever) for observer in squad]
+    with in_scene(number, scene, "lead"):
+        refuse_outsider(state, scene.lead, going)
     with in_scene(number, scene, "observer-mods"):
         refuse_absent(state, scene.observer_mods, present, "observer", "observer_mods")
     with in_scene(number, scene, "mods"):
-        refuse_absent(state, scene.mods, state.cast.each_of(scene.wearers), "wearer", "mods")
+        refuse_absent(state, scene.mods, going, "wearer", "mods")
 
 
 def _tables(written: Plan) -> dict[int | None, PlanDisguise]:

@@ -103,6 +103,6 @@ def pending(state: State) -> Pending:
 
 
 def _offered(state: State, player: int, number: int, offering: Offering) -> Offered:
-    roll = roll_in(offering).as_of(state)
+    roll = roll_in(offering).with_those_left(state).as_of(state)
     summary = described(state, roll)
     return Offered(state.names.of(player), number, summary, roll.command, roll.arguments(state), bool(offering.caller))
