@@ -160,7 +160,10 @@ def refuse_wearers_in(state: State, party: Sequence[Character], persona: str | N
     if not persona or state.find.persona(persona) or state.find.namesake(persona):
         return
     name = clean_name(persona, "persona")
-    is_one_each = len(party) > 1 and (re.search("[:;=]|, .* as ", name) or state.find.seems_a_list(name))
+    rest = name
+    for wearer in party:  # the marks in a wearer's own name part nothing, as in "Dr: No's aunt"
+        rest = rest.replace(wearer.name, "")
+    is_one_each = len(party) > 1 and (re.search("[:;=]|, .* as ", rest) or state.find.seems_a_list(name))
     if is_one_each or state.find.says_whose(name):
         raise Refusal(
             f"{quote(persona)} would be one persona's name, which its wearers' players are told. "
