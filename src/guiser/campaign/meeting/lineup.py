@@ -128,7 +128,7 @@ def with_those_left(state: State, meeting: AnyMeeting) -> AnyMeeting:
     observers, observer_mods = still_there(state, meeting.observers, meeting.observer_mods)
     if meeting.without:  # they may be all that is left of a group
         observer_mods = among(state, observer_mods, (one for squad in meeting.squads(whoever) for one in squad))
-    lead_goes = meeting.lead and any(one in whoever(who) for one in whoever(meeting.lead) for who in wearers)
+    lead_is_there = meeting.lead and any(one in whoever(who) for one in whoever(meeting.lead) for who in wearers)
     return replace(
         meeting,
         wearers=wearers,
@@ -136,7 +136,7 @@ def with_those_left(state: State, meeting: AnyMeeting) -> AnyMeeting:
         mods=mods,
         observer_mods=observer_mods,
         without=tuple(filter(whoever, meeting.without)),
-        lead=meeting.lead if lead_goes else None,
+        lead=meeting.lead if lead_is_there else None,
     )
 
 
