@@ -1,12 +1,13 @@
 // @ts-check
 // A click goes to what the finger came down on, however the page has moved since. A double click does one thing.
+// Text with `data-agreed` is what a press of its form's button agrees to. If that changes under the finger, the press is lost.
 
 const CONTROL = "button, a, label, summary";
 const COMMAND = "form button:not([type=button]), [data-do]";
 const DOUBLE_TAP = 500; // milliseconds
 const FINGER = 16; // pixels
 
-/** @type {{control?: HTMLElement | null, box?: DOMRect, byMouse: boolean} | null} */
+/** @type {{control?: HTMLElement | null, box?: DOMRect, agreed: string, byMouse: boolean} | null} */
 let press = null;
 /** @type {{control?: HTMLElement | null, x: number, y: number, time: number} | null} */
 let previous = null;
@@ -14,26 +15,34 @@ let previous = null;
 /** @param {PointerEvent} event */
 function notePress({ target, pointerType }) {
   const control = /** @type {HTMLElement | null} */ (target instanceof Element ? target.closest(CONTROL) : null);
-  press = { control, box: control?.getBoundingClientRect(), byMouse: pointerType === "mouse" };
+  press = { control, box: control?.getBoundingClientRect(), agreed: agreedBy(control), byMouse: pointerType === "mouse" };
 }
 
+/** @param {HTMLElement | null | undefined} control */
+function agreedBy(control) {
+  const form = control?.matches(COMMAND) ? control.closest("form") : null;
+  return form?.querySelector("[data-agreed]")?.textContent ?? "";
+}
+
+const isLost = () => press?.control && (!press.control.isConnected || agreedBy(press.control) !== press.agreed);
+
 function noteRelease() {
-  const control = press?.control;
-  if (control?.matches(COMMAND) && !control.isConnected) dispatchEvent(new Event("press-lost"));
+  if (isLost()) dispatchEvent(new Event("press-lost"));
 }
 
 /** @param {MouseEvent} click */
 function aim(click) {
   if (!press || !click.detail) return; // it is a key's, or a script's
   const { control, box, byMouse } = press;
+  const isUnwanted = isLost() || isUnwantedSecond(click, control, byMouse);
   press = null;
-  if (isUnwantedSecond(click, control, byMouse)) return swallow(click);
+  if (isUnwanted) return swallow(click);
   previous = { control, x: click.x, y: click.y, time: click.timeStamp };
   if (!control || !box || control.contains(/** @type {Node} */ (click.target))) return;
   const wasDraggedOff = click.x < box.left || click.x > box.right || click.y < box.top || click.y > box.bottom;
   if (wasDraggedOff) return;
   swallow(click);
-  if (control.isConnected) control.click();
+  control.click();
 }
 
 /**

@@ -2,6 +2,7 @@
 // The game maker. Its form holds a file's text as it was last typed, `base`, and the fields that change that.
 // Whichever of the fields and the text is being typed in is left alone, and the other waits for the answer.
 
+import "./clicks.js";
 import { onDrop } from "./drops.js";
 import { BROUGHT, forgetNews, offerGame, play } from "./game_file.js";
 import { clearProblems, make, problemNote } from "./messages.js";
