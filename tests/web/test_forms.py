@@ -13,6 +13,7 @@ from guiser.errors import Refusal
 from guiser.files import Upload
 from guiser.web import actions
 from guiser.web.forms import commands
+from guiser.web.forms.fields import SEEN
 from guiser.web.forms.refusals import next_steps
 from guiser.web.pages import frame
 
@@ -67,9 +68,23 @@ def test_a_plain_set_takes_nothing_away(nun):
     assert nun.cast("Ann")[0].stats == {"disguise": 50, "con-artist": 60, "mask-smell": 40, "int": 30}
 
 
+def amend(campaign, fields):
+    mark = re.search(rf'name="{SEEN}" value="(.+?)"', actions.preview(campaign, "amend", fields))[1]
+    actions.command(campaign, "amend", [*fields, (SEEN, mark)])
+
+
 def test_a_reveal_is_not_sent_unseen(nun):
-    with pytest.raises(Refusal, match="exact words"):
+    with pytest.raises(Refusal, match="not been shown"):
         actions.command(nun, "reveal", [("player", "Sam"), ("number", "4")])
+
+
+def test_an_amendment_whose_preview_hangs_on_dice_is_taken_every_time(nun):
+    met = nun.meet("Ann", "Tom", persona="Monk", dice="40 50").number
+    for dice in ("30", "45", "60"):
+        nun.meet("Ann", "Tom", again=True, dice=dice)
+    for _ in range(10):
+        amend(nun, [("number", str(met)), ("reading", "whole entry"), ("anew", "true")])
+        nun.undo()
 
 
 def test_redo_acts_only_on_the_entry_that_was_shown(nun):
@@ -82,7 +97,7 @@ def test_redo_acts_only_on_the_entry_that_was_shown(nun):
 def test_a_modifier_unticked_on_one_side_stays_on_the_other(nun):
     nun.meet("Ann", "Tom", mods="+5 fog", observer_mods="-5 fog", dice="90")
     had = [("had:mods", "+5 fog"), ("had:observer_mods", "-5 fog")]
-    actions.command(nun, "amend", [("number", "5"), ("reading", "whole entry"), *had, ("observer_mods", "-5 fog")])
+    amend(nun, [("number", "5"), ("reading", "whole entry"), *had, ("observer_mods", "-5 fog")])
     assert nun.amendable(5)["mods"] == ()
     assert nun.amendable(5)["observer_mods"] == ("-5 fog",)
 
@@ -113,7 +128,7 @@ def test_a_meetings_new_disguise_is_amended_in_its_form(nun):
     met = nun.meet("Ann", "Tom", persona="Abbot", prep="+5 wig", dice="40 30").number
     assert 'name="had:prep" value="+5 wig"' in frame.form(nun, "amend", [("number", str(met))])
     form = [("number", str(met)), ("reading", "whole entry"), ("had:prep", "+5 wig"), ("prep,", "+9 robe")]
-    actions.command(nun, "amend", form)
+    amend(nun, form)
     assert nun.amendable(met)["prep"] == ("+9 robe",)
 
 

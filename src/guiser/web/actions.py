@@ -1,6 +1,7 @@
 """Running the GM's forms. Each function takes a campaign and a form's fields."""
 
 from collections.abc import Callable
+from hashlib import sha256
 from typing import Any
 
 from guiser import Campaign
@@ -14,9 +15,9 @@ from guiser.dice.called import as_totals
 from guiser.errors import MissingStat, Refusal
 from guiser.files import Upload
 from guiser.rules import System
-from guiser.web.forms import amendments, commands, counters
+from guiser.web.forms import amendments, counters
 from guiser.web.forms.commands import METHODS, arguments_for, call, offered
-from guiser.web.forms.fields import Fields, arguments, text
+from guiser.web.forms.fields import SEEN, Fields, arguments, text
 from guiser.web.forms.questions import StatWanted, stats_given, with_newcomers
 from guiser.web.pages import cast, imports, places, rules
 from guiser.web.pages.render import news, render
@@ -48,8 +49,24 @@ def preview(campaign: Campaign, name: str, fields: Fields) -> str | None:
     """What a form would do, or None if its command cannot be previewed."""
     if name not in METHODS or not METHODS[name].previews:
         return None
-    given = _arguments(campaign, name, fields) | {"preview": True}
-    return render("would.html", report=call(campaign, name, given))
+    given = _arguments(campaign, name, fields)
+    asked = _mark(campaign.log(1)[0].number, given)
+    shown = _would(campaign, name, given)
+    return f'{shown}<input type="hidden" name="{SEEN}" value="{asked} {_mark(shown)}">'
+
+
+def _was_previewed(campaign: Campaign, name: str, given: Arguments, fields: Fields) -> bool:
+    """Either nothing has changed since the preview that the form brings back, or it still reads the same."""
+    marks = text(fields, SEEN).split()
+    return _mark(campaign.log(1)[0].number, given) in marks or _mark(_would(campaign, name, given)) in marks
+
+
+def _would(campaign: Campaign, name: str, given: Arguments) -> str:
+    return render("would.html", report=call(campaign, name, given | {"preview": True}))
+
+
+def _mark(*parts: object) -> str:
+    return sha256(repr(parts).encode()).hexdigest()
 
 
 def ask(campaign: Campaign, name: str, fields: Fields) -> str | None:
@@ -78,8 +95,8 @@ def command(campaign: Campaign, name: str, fields: Fields) -> dict[str, object] 
         return None
     declared = METHODS[name]
     given = _arguments(campaign, name, fields)
-    if commands.takes(declared, "words") and "words" not in given:
-        raise Refusal("Look at the exact words before they are sent.")
+    if declared.previews and not _was_previewed(campaign, name, given, fields):
+        raise Refusal("You had not been shown what this would now do, so nothing was done. Look, and press again.")
     report: Report = _call(campaign, declared, given, fields)
     return news(report)
 

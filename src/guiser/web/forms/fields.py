@@ -16,6 +16,8 @@ from guiser.wording.comma_lists import split
 
 Fields = list[tuple[str, str | Upload]]
 
+SEEN = "previewed"  # the field that marks which preview was on show
+
 
 def as_typed(fields: Fields, name: str) -> list[str]:
     """Each value of that name, even if it is blank, and with its spaces."""

@@ -10,7 +10,7 @@ from typing import TypeVar
 from guiser import Campaign
 from guiser.campaign.queries.cast import Named
 from guiser.errors import Refusal
-from guiser.web.forms.fields import Fields
+from guiser.web.forms.fields import SEEN, Fields, text
 from guiser.wording.suggestions import PHASES
 
 T = TypeVar("T")
@@ -87,14 +87,18 @@ def _names_of(campaign: Campaign, ids: set[int]) -> dict[int, str]:
 
 
 def run_by_name(campaign: Campaign, fields: Fields, command: Callable[[Campaign, Fields], T]) -> T:
-    """If anything is logged after the names were read, they may mean other people, and are read again."""
+    """If anything is logged after the names were read, they may mean other people, and are read again.
+
+    So is a preview that the command is held to.
+    """
     while True:
         latest = campaign.log(1)[0].number
         named = with_names(campaign, fields)
+        is_held = named != fields or text(fields, SEEN)
         try:
-            return command(campaign if named == fields else campaign.straight_after(latest), named)
+            return command(campaign.straight_after(latest) if is_held else campaign, named)
         except Refusal:
-            if named == fields or campaign.log(1)[0].number == latest:
+            if not is_held or campaign.log(1)[0].number == latest:
                 raise
 
 

@@ -43,12 +43,12 @@ function isUnanswered({ form, name }) {
 }
 
 /** A command's form is left alone, since it remembers what it was filled with. */
-export async function refreshDialog() {
+export const refreshDialog = settled(async (isLatest) => {
   const url = address;
-  const isCurrent = () => dialog.open && address === url && !dialog.matches("[data-opening], :has(#command)");
+  const isCurrent = () => isLatest() && dialog.open && address === url && !dialog.matches("[data-opening], :has(#command)");
   const answer = isCurrent() && (await get(url));
   if (answer.ok && isCurrent()) morph(dialog, answer.html);
-}
+}, 0);
 
 /** @param {HTMLDialogElement} modal */
 export function showModal(modal) {
@@ -57,7 +57,6 @@ export function showModal(modal) {
 
 const previewed = () => /** @type {HTMLFormElement | null} */ (dialog.querySelector("[data-previews]"));
 
-/** The form cannot be sent until what it would do is on show. */
 export function previewAgain() {
   const forecast = dialog.open && dialog.querySelector("form[data-odds]");
   if (forecast instanceof HTMLFormElement) showOdds(forecast);
@@ -68,15 +67,17 @@ export function previewAgain() {
 }
 
 /**
+ * Never `disabled`, which would swallow a press. The server refuses one whose preview is out of date.
  * @param {HTMLFormElement} form
  * @param {boolean} allowed
  */
 function allow(form, allowed) {
-  /** @type {HTMLButtonElement} */ (form.querySelector("footer button.primary")).disabled = !allowed;
-  const shown = /** @type {HTMLOutputElement} */ (form.querySelector("output"));
-  shown.classList.toggle("stale", !allowed);
-  for (const carried of shown.querySelectorAll("input")) carried.disabled = !allowed;
+  /** @type {HTMLButtonElement} */ (form.querySelector("footer button.primary")).ariaDisabled = allowed ? null : "true";
+  form.querySelector("output")?.classList.toggle("stale", !allowed);
 }
+
+/** @type {Element | undefined} Why there was no preview. What was said of a press outlasts the next one. */
+let objection;
 
 const preview = settled(async (isLatest, /** @type {HTMLFormElement} */ form) => {
   const answer = await post(form.dataset.previews ?? "", new FormData(form));
@@ -87,9 +88,9 @@ const preview = settled(async (isLatest, /** @type {HTMLFormElement} */ form) =>
   // It lies over the foot of a tall form, where the GM may be typing.
   if (shown.offsetHeight > height) form.querySelector(".field > input:focus")?.scrollIntoView({ block: "nearest" });
   allow(form, answer.ok);
-  clearProblems(form);
+  if (!answer.ok || objection?.isConnected) clearProblems(form);
   // An untouched form is not at fault, so it is only told what it still needs.
-  if (!answer.ok) showProblem(form, answer, { focus: false, gently: !("touched" in form.dataset) });
+  if (!answer.ok) objection = showProblem(form, answer, { focus: false, gently: !("touched" in form.dataset) });
 }, 150);
 
 const showOdds = settled(async (isLatest, /** @type {HTMLFormElement} */ form) => {

@@ -57,9 +57,9 @@ export function showProblem(form, refusal, { focus = true, gently = false } = {}
   else beside.after(note);
   if (!gently) control?.setAttribute("aria-invalid", "true");
   if (!gently) note.closest("details")?.setAttribute("open", "");
-  if (!focus) return;
-  control?.focus({ preventScroll: true });
-  note.scrollIntoView({ block: "nearest" });
+  if (focus) control?.focus({ preventScroll: true });
+  if (focus) note.scrollIntoView({ block: "nearest" });
+  return note;
 }
 
 /**
