@@ -4,7 +4,7 @@
 import { showModal } from "./dialog.js";
 import { onDrop } from "./drops.js";
 import { forgetChoices, takeEntries, tally, tickedKeys } from "./entries.js";
-import { clearProblems, make, showProblem } from "./messages.js";
+import { clearProblems, make, showProblem, toastRefusal } from "./messages.js";
 import { byId } from "./morph.js";
 import { post, settled } from "./requests.js";
 import "./game_file.js";
@@ -23,6 +23,8 @@ const renames = byId("import-renames");
 
 /** Until what is on show is what the form now holds, nothing can be brought in. */
 let stale = true;
+/** @type {string | undefined} The server's HTML, as last shown. */
+let drawn;
 
 /**
  * @param {FileList | null} files
@@ -48,6 +50,7 @@ function forgetAnswers() {
   columns.replaceChildren();
   renames.replaceChildren();
   forgetChoices();
+  drawn = undefined;
 }
 
 export function openImport() {
@@ -68,7 +71,7 @@ const look = settled(async (/** @type {() => boolean} */ isLatest, /** @type {bo
   const isEmpty = !chooser.files?.length && !pasted.value.trim();
   const focused = document.activeElement;
   const answer = isEmpty ? { ok: true } : await post("do/look_at_import", toSend());
-  if (!isLatest()) return;
+  if (!isLatest() || shown.querySelector("[type=text]")) return; // a new name is being typed
   stale = false;
   form.classList.remove("reading");
   show(answer);
@@ -90,9 +93,13 @@ function toSend() {
 function show(answer) {
   form.dataset.kind = answer.kind ?? "";
   shown.classList.remove("stale");
-  shown.innerHTML = answer.html ?? "";
   offerColumns(answer.columns ?? "");
-  takeEntries(shown);
+  if (drawn !== (answer.html ?? "")) {
+    const tick = shown.querySelector("input:focus")?.getAttribute("value");
+    drawn = shown.innerHTML = answer.html ?? "";
+    takeEntries(shown);
+    [...shown.querySelectorAll("input")].find(({ value }) => value === tick)?.focus();
+  }
   count();
 }
 
@@ -146,6 +153,7 @@ function askForName(cell, entry, name) {
   field.addEventListener("blur", () => {
     field.remove();
     if (field.value.trim() !== name) rename(entry, entry, field.value.trim());
+    else if (stale) lookAgain();
   }, { once: true });
   cell.append(field);
   field.focus();
@@ -172,10 +180,17 @@ function count() {
   const { ticked, said } = tally();
   byId("import-count").textContent = said;
   button.textContent = does ?? (ticked ? `Import ${ticked.toLocaleString("en")}` : "Import");
-  button.disabled = stale || !(does || ticked);
+  button.disabled = !(does || ticked);
+  button.ariaDisabled = stale ? "true" : null;
 }
 
 form.addEventListener("ticked", count);
+form.addEventListener("sending", (event) => {
+  if (!stale) return;
+  event.preventDefault();
+  toastRefusal({ message: "It is still being read, so nothing was done. Look, and press again." });
+});
+addEventListener("news", () => modal.open && form.dataset.kind === "cast" && lookAgain());
 form.addEventListener("formdata", ({ formData }) => {
   for (const key of stale ? [] : tickedKeys()) formData.append("keys", key);
 });
