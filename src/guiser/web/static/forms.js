@@ -3,7 +3,7 @@
 
 import "./clicks.js";
 import { clearProblems, showProblem, toastRefusal } from "./messages.js";
-import { isTick } from "./morph.js";
+import { controlsIn, isTick, setState, stateOf } from "./morph.js";
 import { busy, postCommand } from "./requests.js";
 
 /** @typedef {(answer: any, form: HTMLFormElement, sent: FormData) => unknown} OnDone */
@@ -53,6 +53,7 @@ export async function send(form, body, { meaning = [...body], onAnswer = () => {
   if (!action || underWay.has(request)) return;
   if (!form.dispatchEvent(new Event("sending", { bubbles: true, cancelable: true }))) return;
   const id = unanswered.get(request) ?? newId();
+  const held = new Map(controlsIn(form).map((control) => [control, stateOf(control)]));
   underWay.add(request);
   form.ariaBusy = "true";
   const answer = await postCommand(action, body, { headers: { "Idempotency-Key": id } });
@@ -60,7 +61,7 @@ export async function send(form, body, { meaning = [...body], onAnswer = () => {
   unanswered.delete(request);
   if (answer.lost) unanswered.set(request, id);
   clearProblems(answer.ok ? document : form);
-  if (answer.ok && form.matches("[data-clear]")) reset(form);
+  if (answer.ok && form.matches("[data-clear]")) clear(form, held);
   try {
     if (answer.ok) await onDone(answer, form, body);
     await onAnswer(answer);
@@ -78,9 +79,18 @@ const hasRoomForProblem = (form) => form.isConnected && form.querySelector("inpu
 /** Over plain HTTP a browser has no randomUUID. */
 export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
-/** @param {HTMLFormElement} form */
-export function reset(form) {
+/**
+ * Whatever was typed while the form was on its way stays, as the start of the next.
+ * @param {HTMLFormElement} form
+ * @param {Map<import("./morph.js").Control, string | boolean>} held what was in its controls when it was sent
+ */
+function clear(form, held) {
+  const since = [...held].map(([control, sent]) => ({ control, sent, now: stateOf(control) })).filter(({ sent, now }) => sent !== now);
   form.reset();
+  for (const { control, sent, now } of since) {
+    const isAppended = control.type === "text" && !control.value && `${now}`.startsWith(`${sent}`);
+    setState(control, isAppended ? `${now}`.slice(`${sent}`.length) : now);
+  }
   delete form.dataset.touched;
   for (const select of form.querySelectorAll("select")) delete select.dataset.chosen;
 }

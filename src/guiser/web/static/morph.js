@@ -141,6 +141,7 @@ function pairUp(shown, fresh) {
     }
   }
 
+  pairBy((element) => (element.matches("form:not([id])") ? `${keyOf(element)} ${choicesIn(element)}` : ""));
   pairBy(keyOf);
   pairBy((element) => (element.matches(`${EXACT}, [data-added]`) ? "" : element.tagName));
   return twins;
@@ -154,6 +155,9 @@ function keyOf(element) {
   const first = element.matches(`[id], ${IDENTIFIED}`) ? element : element.querySelector(IDENTIFIED);
   return `${element.tagName} ${first ? identity(first) : element.className}`;
 }
+
+/** @param {Element} form Of several that are otherwise alike, such as a plan's wearers, these tell which is which. */
+const choicesIn = (form) => [...form.querySelectorAll("select")].map(servedState);
 
 /**
  * A form with no id is known by what it would send.
@@ -194,7 +198,7 @@ export const isEdited = (control) => control.hasAttribute("data-chosen") || stat
  * @param {Control} control
  * @param {string | boolean} state
  */
-function setState(control, state) {
+export function setState(control, state) {
   if (stateOf(control) === state) return;
   if (isTick(control)) control.checked = Boolean(state);
   else control.value = `${state}`;
