@@ -29,6 +29,11 @@ def is_focus_in_sight(page):
     }""")
 
 
+def hold_down(page, control):
+    control.hover(force=True)  # even if it is disabled
+    page.mouse.down()
+
+
 def button(page, within, name):
     return page.locator(within).get_by_role("button", name=name, exact=True)
 

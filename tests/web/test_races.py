@@ -2,7 +2,7 @@
 
 import pytest
 from meddling import hang_a_request, hold_answers, let_go
-from on_screen import COUNT_NEWS, arrange, button, cell, idle, open_form, pair, press, scene_modifiers
+from on_screen import COUNT_NEWS, arrange, button, cell, hold_down, idle, open_form, pair, press, scene_modifiers
 from playwright.sync_api import expect
 
 # The page is there to see and to use, and its modules have yet to run.
@@ -104,11 +104,6 @@ def test_a_plan_is_downloaded_with_the_edit_that_was_still_on_its_way(nun, board
 
 def commands(campaign, since=4):
     return [entry.command for entry in campaign.log()[since:]]
-
-
-def hold_down(page, control):
-    control.hover()
-    page.mouse.down()
 
 
 def click_twice(page, control):
