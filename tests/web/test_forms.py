@@ -79,11 +79,10 @@ def test_a_reveal_is_not_sent_unseen(nun):
 
 
 def test_an_amendment_whose_preview_hangs_on_dice_is_taken_every_time(nun):
-    met = nun.meet("Ann", "Tom", persona="Monk", dice="40 50").number
-    for dice in ("30", "45", "60"):
-        nun.meet("Ann", "Tom", again=True, dice=dice)
-    for _ in range(10):
-        amend(nun, [("number", str(met)), ("reading", "whole entry"), ("anew", "true")])
+    donned = nun.don("Ann", "Monk", dice="90").number
+    nun.meet("Ann", "Tom", dice="30")
+    for _ in range(20):
+        amend(nun, [("number", str(donned)), ("reading", "whole entry"), ("anew", "true")])
         nun.undo()
 
 

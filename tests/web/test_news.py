@@ -2,7 +2,7 @@
 
 import pytest
 from meddling import hold_answers, let_go, mend
-from on_screen import button, drop, hold_down, idle, open_form
+from on_screen import button, drop, hold_down, idle, open_form, press
 from playwright.sync_api import expect
 
 
@@ -170,6 +170,18 @@ def test_a_button_that_only_opens_a_form_says_so_too_when_its_press_is_lost(nun,
     assert "nothing was done" in gm.locator("#toast").text_content()
 
 
+def test_what_to_try_next_can_be_pressed_when_a_dialogs_button_is_refused(nun, board):
+    gm = board(nun)
+    press(nun, "Ann", "Tom")
+    button(gm, "#due", "Working").click()
+    nun.doff("Ann")
+    idle(gm, nun)
+    button(gm, "#dialog", "Check again").press("Enter")
+    click_at_once(gm, gm.locator(".hint", has_text="Meet: Ann"))
+    idle(gm)
+    assert gm.locator("#command").is_visible()
+
+
 def test_a_press_in_the_game_maker_follows_a_button_that_a_mistake_has_moved(nun, board):
     gm = board(nun, "maker?start=d20")
     idle(gm)
@@ -222,6 +234,19 @@ def test_a_sheet_is_not_put_back_by_an_answer_that_comes_late(nun, board):
     let_go(gm)
     idle(gm)
     assert gm.locator('#edit [name="stats:int"]').input_value() == "70"
+
+
+def test_a_persona_that_is_taken_off_keeps_what_is_being_typed_in_the_wardrobe(nun, board):
+    gm = board(nun, "wardrobe")
+    gm.get_by_label("Who wants Nun").fill("To")
+    nun.doff("Ann")
+    idle(gm, nun)
+    gm.keyboard.type("m")
+    assert gm.get_by_label("Who wants Nun").input_value() == "Tom"
+    gm.reload()
+    expect(gm.locator(".persona")).to_be_hidden()
+    gm.get_by_text("Throwaway faces").click()
+    expect(gm.locator(".persona")).to_be_visible()
 
 
 def test_a_players_half_typed_asking_follows_their_characters_new_name(nun, web, visit):

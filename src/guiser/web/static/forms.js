@@ -73,8 +73,8 @@ export async function send(form, body, { meaning = [...body], onAnswer = () => {
   }
 }
 
-/** @param {HTMLFormElement} form */
-const hasRoomForProblem = (form) => form.isConnected && form.querySelector("input:not([type=hidden]), select, footer");
+/** @param {HTMLFormElement} form One in a dialog must have, since a toast's buttons cannot be pressed while that is open. */
+const hasRoomForProblem = (form) => form.isConnected && form.matches("dialog[open] form, :has(input:not([type=hidden]), select, footer)");
 
 /** Over plain HTTP a browser has no randomUUID. */
 export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
