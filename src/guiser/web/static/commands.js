@@ -100,6 +100,7 @@ function open() {
 /** @param {Element} option One that is no command, such as a link, does its own work. */
 function run(option) {
   palette.close();
+  box.blur(); // or it may take the next key, though it is hidden
   if (!(option instanceof HTMLButtonElement && option.value)) return;
   openCommand(option.value, inHand(`${option.dataset.takes}`.split(" ")));
 }
