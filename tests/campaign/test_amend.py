@@ -294,3 +294,9 @@ def test_who_checks_can_be_amended_and_everyone_keeps_their_die(nun):
     assert faces(nun, again) == [(91,), (92,)]
     assert nun.amend(first, each=True).new_dice == []
     assert faces(nun, first) == [(90,), (10,)]
+
+
+def test_a_preview_of_new_dice_reads_the_same_each_time(nun):
+    nun.meet("Ann", "Tom", dice="45")
+    previews = [nun.amend(DON, dice="...", preview=True) for _ in range(12)]
+    assert all(preview == previews[0] for preview in previews)

@@ -161,6 +161,15 @@ def test_taps_that_arrive_together_roll_once(web, nun):
     assert sorted(entry.command for entry in nun.log()[5:]) == ["meet", "press"]
 
 
+def test_an_amendment_whose_answer_was_lost_is_done_once_and_says_so(nun, serve):
+    form = {"number": "4", "mods": "+5 wig"}
+    with serve(nun) as web:
+        shown = web.post(web.gm + "preview/amend", data=form).json()["html"]
+        form["previewed"] = re.search('name="previewed" value="(.*?)"', shown)[1]
+        answers = [web.post(web.gm + "do/amend", data=form, headers={"Idempotency-Key": "a"}) for _ in range(2)]
+    assert [answer.json()["number"] for answer in answers] == [5, 5]
+
+
 def test_it_listens_on_loopback_unless_told_and_links_outlive_it(nun, launch):
     def reachable_by_another_address(links):
         with socket.socket() as probe:

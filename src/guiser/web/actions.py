@@ -51,18 +51,18 @@ def preview(campaign: Campaign, name: str, fields: Fields) -> str | None:
         return None
     given = _arguments(campaign, name, fields)
     asked = _mark(campaign.log(1)[0].number, given)
-    shown = _would(campaign, name, given)
+    shown = render("would.html", report=call(campaign, name, given | {"preview": True}))
     return f'{shown}<input type="hidden" name="{SEEN}" value="{asked} {_mark(shown)}">'
 
 
 def _was_previewed(campaign: Campaign, name: str, given: Arguments, fields: Fields) -> bool:
     """Either nothing has changed since the preview that the form brings back, or it still reads the same."""
     marks = text(fields, SEEN).split()
-    return _mark(campaign.log(1)[0].number, given) in marks or _mark(_would(campaign, name, given)) in marks
-
-
-def _would(campaign: Campaign, name: str, given: Arguments) -> str:
-    return render("would.html", report=call(campaign, name, given | {"preview": True}))
+    if _mark(campaign.log(1)[0].number, given) in marks:
+        return True
+    report = call(campaign, name, given | {"preview": True})
+    is_a_repeat = bool(report.number)  # it was done, and its answer was lost on the way
+    return is_a_repeat or _mark(render("would.html", report=report)) in marks
 
 
 def _mark(*parts: object) -> str:

@@ -192,6 +192,7 @@ class Amend(Order[Amended], frozen=True, kw_only=True):
             cup = Cup(self.new_dice, Random(seed), "new_dice", lenient=True)
             try:
                 with state.rehearsal() as trial:
+                    trial.random = Random(seed)
                     report, work = self._amend(trial, cup)
                 break
             except Refusal:
