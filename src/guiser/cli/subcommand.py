@@ -146,7 +146,7 @@ class Subcommand(click.Command):
                 words[-1] += f" {word}"
             else:
                 words.append(word)
-        if not ctx.resilient_parsing:
+        if takes_wearers and not ctx.resilient_parsing:
             self._refuse_repeats(ctx, words)
         return super().parse_args(ctx, words)
 
