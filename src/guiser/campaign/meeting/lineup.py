@@ -23,7 +23,7 @@ from guiser.campaign.meeting.recognition import wanted
 from guiser.campaign.model.cast import Character
 from guiser.campaign.model.layers import Layer
 from guiser.campaign.model.meetings import Meeting
-from guiser.campaign.model.modifiers import among, still_there, with_ids
+from guiser.campaign.model.modifiers import among, holder_of, still_there, with_ids
 from guiser.campaign.model.state import State
 from guiser.errors import Hint, MissingStat, Refusal, blame, with_argument
 from guiser.rules.beliefs import Again
@@ -118,6 +118,11 @@ def as_attended(state: State, meeting: AnyMeeting) -> tuple[State, AnyMeeting]:
     observers = tuple(map(there, meeting.observers))
     view = state.as_met({*meeting.in_person, *observers})
     return view, replace(meeting, observers=observers, lead=meeting.lead and there(meeting.lead))
+
+
+def singles_anyone_out(meeting: Meeting) -> bool:
+    """As its spokesman, or with a modifier of their own."""
+    return bool(meeting.lead) or any(map(holder_of, (*meeting.mods, *meeting.observer_mods)))
 
 
 def with_those_left(state: State, meeting: AnyMeeting) -> AnyMeeting:

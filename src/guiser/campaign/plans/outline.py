@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from guiser import limits
 from guiser.campaign.meeting.circumstances import refuse_shared_payment
 from guiser.campaign.meeting.dressing import refuse_wearers_in
-from guiser.campaign.meeting.lineup import as_attended, refuse_crowd, squads_at, with_those_left
+from guiser.campaign.meeting.lineup import as_attended, refuse_crowd, singles_anyone_out, squads_at, with_those_left
 from guiser.campaign.model.cast import Character
 from guiser.campaign.model.layers import Layer
 from guiser.campaign.model.meetings import Members
@@ -164,7 +164,10 @@ def _to_play(state: State, number: int, scene: ScriptScene, party: tuple[int, ..
         called = clean_name(title(number, scene), "scene's name")
     with in_scene(number, scene, "system"):
         state.books.get(scene.system)
-    view, meeting = as_attended(state, with_those_left(state, replace(scene, wearers=scene.wearers or party)))
+    meeting = replace(scene, wearers=scene.wearers or party)
+    if singles_anyone_out(meeting) or not all(map(whoever, meeting.everyone_named())):  # it reads the cast afresh
+        meeting = with_those_left(state, meeting)
+    view, meeting = as_attended(state, meeting)
     scene = replace(meeting, wearers=scene.wearers and meeting.wearers)
     if view is not state:
         state, whoever = view, view.cast.whoever

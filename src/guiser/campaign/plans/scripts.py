@@ -9,8 +9,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from guiser import limits
-from guiser.campaign.meeting.lineup import as_attended, find_persona, refuse_outsider
-from guiser.campaign.model.modifiers import among, holder_of, refuse_absent, with_ids, with_names
+from guiser.campaign.meeting.lineup import as_attended, find_persona, refuse_outsider, singles_anyone_out
+from guiser.campaign.model.modifiers import among, refuse_absent, with_ids, with_names
 from guiser.campaign.model.newcomers import find_observer
 from guiser.campaign.model.plans import Script, ScriptDisguise, ScriptScene
 from guiser.campaign.model.state import State
@@ -39,7 +39,7 @@ def resolve(state: State, written: Plan, *, places: bool = False) -> Script:
 
 def _refuse_misgiven(state: State, number: int, scene: ScriptScene) -> None:
     """Only as it is written. Once it is saved, whoever leaves a scene takes their modifiers or their lead with them."""
-    if not (scene.lead or any(map(holder_of, (*scene.mods, *scene.observer_mods)))):
+    if not singles_anyone_out(scene):
         return
     state, scene = as_attended(state, scene)
     going = state.cast.each_of(scene.wearers)
