@@ -275,6 +275,7 @@ def test_pages_come_back_after_a_start_in_the_wrong_folder(nun, launch, visit, g
     server = restart(server, wrong)
     for page in (sam, gm, table):
         expect(page.locator("body")).to_contain_text("tries again by itself")
+        page.wait_for_load_state()  # its script comes from the server that is about to be killed
     assert "/gm/" not in table.url
     restart(server, right)
     expect(sam.locator(".worn")).to_contain_text("Nun")
