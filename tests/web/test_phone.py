@@ -274,13 +274,22 @@ def test_pages_come_back_after_a_start_in_the_wrong_folder(nun, launch, visit, g
 
     server = restart(server, wrong)
     for page in (sam, gm, table):
-        expect(page.locator("body")).to_contain_text("tries again by itself")
-        page.wait_for_load_state()  # its script comes from the server that is about to be killed
+        expect(page.get_by_text("tries again by itself")).to_be_visible()
     assert "/gm/" not in table.url
     restart(server, right)
     expect(sam.locator(".worn")).to_contain_text("Nun")
     expect(gm.locator("#board")).to_contain_text("Nun")
     expect(table.get_by_role("button", name="Show Sam's code")).to_be_visible()
+
+
+def test_a_refused_page_whose_script_was_lost_does_not_say_that_it_tries_again(web, visit):
+    page = visit(expected=LOST)
+    page.route("**/requests.js", lambda request: request.abort())
+    page.goto(f"{web.site.origin}/p/unknown/")
+    expect(page.get_by_text("tries again by itself")).to_be_hidden()
+    page.unroute("**/requests.js")
+    page.reload()
+    expect(page.get_by_text("tries again by itself")).to_be_visible()
 
 
 def test_tabs_opened_in_the_background_hold_no_connection(web, nun, visit):

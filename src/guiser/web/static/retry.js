@@ -17,6 +17,8 @@ async function keepTrying() {
 }
 
 setTimeout(keepTrying, PAUSE);
+// Said only now, since the server may have gone again before this script arrived.
+document.getElementById("retrying")?.removeAttribute("hidden");
 
 const back = document.getElementById("go-back");
 if (back && history.length > 1) {
