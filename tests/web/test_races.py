@@ -63,6 +63,19 @@ def test_a_late_answer_does_not_show_another_games_modifiers(nun, board):
     expect(gm.locator('#command [name="mods:perfume"]')).to_have_value("2")
 
 
+def test_what_is_typed_while_a_form_is_on_its_way_goes_in_its_first_box(nun, board):
+    gm = board(nun, "log")
+    hold_answers(gm, "form/add")
+    gm.keyboard.press("Control+k")
+    gm.keyboard.type("add")
+    for key in ["Enter", "Shift+B", "u", "x", "Backspace", "d", "Tab", "9"]:
+        gm.keyboard.press(key)
+    let_go(gm)
+    idle(gm)
+    gm.keyboard.type("dy")
+    expect(gm.locator("#command [name=name]")).to_have_value("Buddy")
+
+
 def test_a_commands_answer_and_its_news_fetch_the_page_once(nun, board):
     gm = board(nun, scripts=[COUNT_PAGES, COUNT_NEWS])
     before = gm.evaluate("pages")

@@ -12,6 +12,9 @@ const FIELD = "form :is(input:not([type=hidden], [type=checkbox]), select, texta
 /** The address of what it shows, or is about to. */
 let address = "";
 
+/** @type {string[]} The keys that were pressed for it while it was on its way. */
+let typedAhead = [];
+
 /**
  * @param {string} url
  * @param {string} [wanted] the name of the field to start in
@@ -19,6 +22,7 @@ let address = "";
 export async function openDialog(url, wanted) {
   const shownBefore = address;
   address = url;
+  typedAhead = [];
   dialog.dataset.opening = ""; // what is typed for it meanwhile is no shortcut
   const answer = await get(url);
   if (address !== url) return;
@@ -33,9 +37,31 @@ export async function openDialog(url, wanted) {
   showModal(dialog);
   const fields = /** @type {HTMLInputElement[]} */ ([...dialog.querySelectorAll(FIELD)]).filter((field) => !field.closest(".more"));
   const usual = fields.find((field) => "first" in field.dataset || isUnanswered(field)) ?? fields[0];
-  (fields.find(({ name }) => name === wanted) ?? usual)?.focus();
+  const first = fields.find(({ name }) => name === wanted) ?? usual;
+  first?.focus();
+  if (first?.matches(":read-write") && !first.value) catchUp(first);
   previewAgain();
 }
+
+/** @param {HTMLInputElement} field It gets what was typed ahead, as far as a key such as Tab, which meant another. */
+function catchUp(field) {
+  let text = "";
+  for (const key of typedAhead) {
+    if (key === "Backspace") text = text.slice(0, -1);
+    else if (key.length === 1) text += key;
+    else if (key !== "Shift") break;
+  }
+  if (!text) return;
+  field.value = text;
+  field.dispatchEvent(new Event("input", { bubbles: true }));
+}
+
+/** @param {KeyboardEvent} event */
+function noteKey({ key, ctrlKey, metaKey }) {
+  if ("opening" in dialog.dataset && !dialog.open && !ctrlKey && !metaKey) typedAhead.push(key);
+}
+
+addEventListener("keydown", noteKey, { capture: true }); // first, or the shortcut that opens it would count
 
 /** @param {HTMLInputElement} field */
 function isUnanswered({ form, name }) {
