@@ -147,6 +147,13 @@ def test_a_modifier_for_someone_else_is_not_taken_for_a_label(inn, slip):
     inn.don("crew", "Nun", mods="Vex: +2 wig: red")
 
 
+@pytest.mark.parametrize("slip", ["+2 wig, advantage", "Vex: +d4 guidance; Advantage", "+2 wig, red,advantage"])
+def test_a_modifier_of_the_games_is_not_taken_for_a_label(inn, slip):
+    with pytest.raises(Refusal, match="Give advantage by itself"):
+        inn.don("crew", "Nun", mods=slip)
+    inn.don("crew", "Nun", mods=["+2 wig, red", "+1 advantage of height"])
+
+
 def test_a_stranger_is_new_each_time(inn):
     inn.meet("Vex", "Guard", persona="a stranger", dice="1")
     assert results(inn.meet("Vex", "Guard", persona="a stranger", dice="20")) == [("Vex", "a stranger", "fooled")]
