@@ -317,6 +317,19 @@ def test_no_advice_leaves_a_wearer_with_only_themself_to_meet(manor):
     assert "keep away from Baron" not in advice
 
 
+def test_a_scene_with_no_disguise_in_it_is_played_as_its_odds_say(new):
+    campaign = new("dnd5e")
+    campaign.add("Ann", {"deception": 5})
+    campaign.add("Brom", {"deception": 0})
+    campaign.add("Tom", {"insight": 1})
+    scenes = [{"name": "Gate", "wearers": "Brom", "observers": "Tom", "wait": "10m"}, {"observers": "Tom"}]
+    campaign.save_plan({"wearer": "Ann", "persona": "Nun", "scene": scenes}, "ledger")
+    assert campaign.plan("ledger").undetected == pytest.approx(0.75)
+    played = campaign.play("ledger", dice="6")
+    assert (played.summary, played.waited) == ("Gate: there is no disguise to check.", 600)
+    assert [check.belief for check in campaign.play("ledger").checks] == ["fooled"]
+
+
 def test_a_spell_that_ran_out_in_a_scene_is_not_cast_again(new):
     campaign = new("dnd5e")
     campaign.add("Ann", {"spell-dc": 15})

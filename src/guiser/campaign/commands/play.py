@@ -15,7 +15,8 @@ from guiser.campaign.declarations.arguments import Dice, PlanName
 from guiser.campaign.disclosure.heard import planned_face
 from guiser.campaign.history.edits import Edit
 from guiser.campaign.meeting.circumstances import misses_a_face
-from guiser.campaign.meeting.pairings import no_disguise
+from guiser.campaign.meeting.lineup import NothingToCheck
+from guiser.campaign.meeting.pairings import NoDisguise
 from guiser.campaign.meeting.prep import is_only_prep
 from guiser.campaign.model.cast import Character
 from guiser.campaign.model.modifiers import holds, plain, refuse_absent, taken_from, with_mods
@@ -142,7 +143,7 @@ class Play(Order[Met], frozen=True, kw_only=True):
         for wearer in wearers if not self.scene.placed_as else ():
             self._refuse_a_lost_face(state, wearer, present, lost, were_on)
         state.plans.mark(self.plan, self.scene.key, Played(state.entry, lost=lost))
-        report = meet.apply(state) if present else Met(summary="nobody is met.", burned=False, checks=[])
+        report = _held(state, meet) if present else Met(summary="nobody is met.", burned=False, checks=[])
         report.summary = f"{self.title}: {report.summary}"
         report.dressed = dressed
         report.waited = self.seconds
@@ -167,7 +168,7 @@ class Play(Order[Met], frozen=True, kw_only=True):
             if observer.id == wearer.id or not misses_a_face(state.books, observer, gone, worn):
                 continue
             if were_on.isdisjoint((wearer.id, system) for system in gone):
-                raise no_disguise(wearer, observer)
+                raise NoDisguise(wearer, observer)
             raise Refusal(
                 f"{wearer.name}'s disguise would run out during the wait of {duration(self.seconds)} "
                 f"in {self.title}, before anyone is met. Nothing was played. Shorten that wait in the plan, "
@@ -186,6 +187,14 @@ class Play(Order[Met], frozen=True, kw_only=True):
                 with suppress(Refusal):  # it is meant for a layer that someone else wears
                     notes += [change.note for change in Event(wearers=(wearer.id,), what=what).apply(state).changes]
         return notes
+
+
+def _held(state: State, meet: Meet) -> Met:
+    """A scene may send only those who come as they are. The plan's odds go on past it, and so does play."""
+    try:
+        return meet.apply(state)
+    except NothingToCheck:
+        return Met(summary="there is no disguise to check.", burned=False, checks=[])
 
 
 def _on(state: State, dons: dict[Slot, Don]) -> set[Slot]:

@@ -10,13 +10,13 @@ from guiser import limits
 from guiser.campaign.meeting.circumstances import Circumstances, Worn, circumstances, refuse_shared_payment
 from guiser.campaign.meeting.pairings import (
     Danger,
+    NoDisguise,
     Pairing,
     Speaker,
     apart_from,
     as_one,
     for_placing,
     in_order,
-    no_disguise,
     spoken_for,
 )
 from guiser.campaign.meeting.recognition import wanted
@@ -32,6 +32,10 @@ from guiser.text import Names, listed, quote, unknown
 
 Dress = Callable[[list[Character], list[Character]], Worn]  # from the wearers and the observers
 AnyMeeting = TypeVar("AnyMeeting", bound=Meeting)
+
+
+class NothingToCheck(NoDisguise):
+    """Nobody at the meeting has a check to make, and nobody is wanted."""
 
 
 class Line(Struct, eq=False):
@@ -233,7 +237,7 @@ def _refuse_nothing_to_check(state: State, lineup: Lineup) -> None:
         return
     wearer = lineup.lines[0].wearer
     others = [observer for observer in lineup.present if observer.id != wearer.id]
-    raise no_disguise(wearer, others[0]) if others else Refusal("Nobody is met. Name someone.", "observers")
+    raise NothingToCheck(wearer, others[0]) if others else Refusal("Nobody is met. Name someone.", "observers")
 
 
 def _refuse_unready_wearers(state: State, lineup: Lineup) -> None:

@@ -118,13 +118,14 @@ def _unable(
 ) -> Refusal:
     own = state.books.get()
     if not tries or (can_check(own, observer) and all(layer.system != own.info.id for layer in layers)):
-        return no_disguise(wearer, observer)
+        return NoDisguise(wearer, observer)
     return MissingStat(observer.name, tries[0].encounter.observer.lacks[0])
 
 
-def no_disguise(wearer: Character, observer: Character) -> Refusal:
-    message = f"{wearer.name} wears no disguise for {observer.name} to check. Put one on."
-    return Refusal(message, hints=[Hint("don", {"wearer": wearer.name})])
+class NoDisguise(Refusal):
+    def __init__(self, wearer: Character, observer: Character) -> None:
+        message = f"{wearer.name} wears no disguise for {observer.name} to check. Put one on."
+        super().__init__(message, hints=[Hint("don", {"wearer": wearer.name})])
 
 
 def refuse_burned(wearer: Character, layers: Iterable[Layer]) -> None:
