@@ -6,6 +6,16 @@ from on_screen import button, drop, hold_down, idle, open_form, press
 from playwright.sync_api import expect
 
 
+def release_to_no_effect(page, campaign):
+    """Once the page has heard the news. It says so, and nothing is logged."""
+    latest = campaign.log(1)
+    idle(page, campaign)
+    page.mouse.up()
+    idle(page)
+    assert campaign.log(1) == latest
+    expect(page.locator("#toast")).to_contain_text("nothing was done")
+
+
 def last_command(campaign):
     return campaign.log(1)[0].command
 
@@ -64,11 +74,7 @@ def test_an_amendment_is_refused_if_the_page_has_yet_to_show_what_it_would_now_d
 def test_a_preview_that_changes_during_the_press_is_not_acted_on(nun, amending):
     hold_down(amending, button(amending, "#dialog", "Amend"))
     nun.believe("Tom", "Ann", "suspicious")
-    idle(amending, nun)
-    amending.mouse.up()
-    idle(amending)
-    assert last_command(nun) == "believe"
-    expect(amending.locator("#toast")).to_contain_text("nothing was done")
+    release_to_no_effect(amending, nun)
 
 
 def test_enter_ahead_of_the_preview_says_that_nothing_was_done(nun, amending):
@@ -138,11 +144,7 @@ def test_a_group_that_grows_during_the_press_is_not_removed(nun, board):
     gm.get_by_label("The group gate").click()
     hold_down(gm, button(gm, "#dialog", "Remove all 2 from the cast"))
     nun.set("Tom", groups="gate")
-    idle(gm, nun)
-    gm.mouse.up()
-    idle(gm)
-    assert last_command(nun) == "set"
-    expect(gm.locator("#toast")).to_contain_text("nothing was done")
+    release_to_no_effect(gm, nun)
 
 
 def test_a_clue_that_is_redrafted_during_the_press_is_not_sent(nun, board):
@@ -152,11 +154,7 @@ def test_a_clue_that_is_redrafted_during_the_press_is_not_sent(nun, board):
     gm = board(nun)
     hold_down(gm, button(gm, ".clue", "Send to Sam"))
     nun.believe("Ann", "Spy", "seen-through")
-    idle(gm, nun)
-    gm.mouse.up()
-    idle(gm)
-    assert last_command(nun) == "believe"
-    expect(gm.locator("#toast")).to_contain_text("nothing was done")
+    release_to_no_effect(gm, nun)
 
 
 def test_a_button_that_only_opens_a_form_says_so_too_when_its_press_is_lost(nun, board):
