@@ -17,7 +17,8 @@ import httpx
 
 from guiser import Campaign
 from guiser.store.copies import copies_in
-from guiser.store.file import SUFFIX, CampaignFile, campaigns_in
+from guiser.store.file import CampaignFile
+from guiser.store.file_names import SUFFIX, campaigns_in
 from guiser.web.pages.players import _mark
 from guiser.web.site import PLAYER_DOOR
 

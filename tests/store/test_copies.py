@@ -11,7 +11,8 @@ import pytest
 from guiser import BadFile, Campaign, Refusal
 from guiser.files import replacing
 from guiser.store import copies, upgrades
-from guiser.store.file import CampaignFile, campaigns_in
+from guiser.store.file import CampaignFile
+from guiser.store.file_names import campaigns_in
 
 # With so small a cache, SQLite writes to the file long before the commit.
 CRASH = """

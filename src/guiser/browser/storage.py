@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from guiser.errors import Refusal
-from guiser.store.file import SUFFIX
+from guiser.store.file_names import SUFFIX
 
 # A command changes a few scattered pages, so a small block writes little. What is stored depends on this size.
 BLOCK = 8192

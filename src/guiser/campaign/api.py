@@ -1,6 +1,5 @@
 """The public API. Every front end goes through this class, and so can any program."""
 
-import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
@@ -10,7 +9,6 @@ from pathlib import Path
 from random import Random, SystemRandom
 from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
-from guiser import player
 from guiser.campaign.declarations import DECLARED, Command, Order
 from guiser.campaign.declarations.catalogue import Catalogue, Package
 from guiser.campaign.history.log import record
@@ -23,7 +21,6 @@ from guiser.files import File
 from guiser.importers import Progress
 from guiser.store import ledger
 from guiser.store.file import CampaignFile
-from guiser.store.notices import Notices
 
 # A process imports only the commands that it uses, by way of `here`. These imports are for the type checker.
 if bool(TYPE_CHECKING):  # without `bool`, mypy would come to them after this module, which needs their types
@@ -72,9 +69,11 @@ if bool(TYPE_CHECKING):  # without `bool`, mypy would come to them after this mo
     import guiser.campaign.restoration
     import guiser.campaign.scene.in_hand
     import guiser.campaign.scene.places
+    import guiser.campaign.seat
     from guiser.campaign.access import Doors
     from guiser.campaign.commands.house_rules import Settings
     from guiser.campaign.queries.overview import Overview
+    from guiser.campaign.seat import Seat
 
 if TYPE_CHECKING:
     here = guiser.campaign
@@ -324,7 +323,7 @@ class Campaign:
 
     def seat(self, name: str | int) -> "Seat":
         """All that a front end may do for the player with that name or id. It stays theirs through a rename."""
-        return Seat(self, name)
+        return here.seat.Seat(self._file, self._random, name)
 
     @property
     def doors(self) -> "Doors":
@@ -426,64 +425,6 @@ class Campaign:
     import_cast = _command(lambda: here.imports.command.import_cast)
     preview_import = _command(lambda: here.imports.command.preview_import)
     list_import = _query(lambda: here.imports.command.list_import)
-
-
-class Seat:
-    """One player's way in. Each answer, and each refusal, follows from their own view and what they typed."""
-
-    def __init__(self, campaign: Campaign, name: str | int) -> None:
-        self._file = campaign._file
-        self._random = campaign._random
-        self._asked_for = name if isinstance(name, str) else ""
-        # Never show it to a player: ids are shared with the hidden cast, so they count it.
-        self.id = name if isinstance(name, int) else None
-        if self.id is None:
-            with self._file.reading() as db:
-                self._name(db)
-
-    def _name(self, db: sqlite3.Connection) -> str:
-        """What finds this player within that transaction. Once they have left, it finds nobody."""
-        notices = Notices(db)
-        self.id = self.id or notices.find(self._asked_for)
-        if self.id is None:  # they have yet to join
-            return self._asked_for
-        name = notices.seated().get(self.id, "")
-        return name if notices.find(name) == self.id else ""
-
-    def view(self, last: int | None = None) -> player.View:
-        """All that they know, or with `last` only that many of their newest messages."""
-        with self._file.reading() as db:
-            return player.view(Notices(db), self._name(db), last)
-
-    def press(self, offer: int, total: int | str | None = None) -> None:
-        """Make a roll that the GM offered. A second press, or any other number, does nothing.
-
-        An open roll takes the player's `total`, such as 17 or "23n20".
-        """
-        with self._file.writing() as db:
-            for waiting in player.standing(Notices(db), self._name(db)).offers:
-                if waiting.number == offer:
-                    self._record(
-                        db,
-                        here.commands.offer.press,
-                        number=offer,
-                        dice=here.commands.offer.total_for(waiting, total) or None,
-                    )
-
-    def ask(self, character: str, persona: str, note: str = "") -> None:
-        """Ask the GM for a disguise. Nothing is rolled unless they put it on."""
-        with self._file.writing() as db:
-            self._record(db, here.commands.ask.ask, character=character, persona=persona, note=note)
-
-    def study(self, character: str, whom: str) -> None:
-        """Ask the GM to have their character study someone, who is described in the player's own words."""
-        with self._file.writing() as db:
-            self._record(db, here.commands.study.ask_to_study, character=character, whom=whom)
-
-    def _record(self, db: sqlite3.Connection, declared: Command[..., Order[Report]], **given: object) -> None:
-        state = State(db, self._random)
-        typed = {"player": self._name(db), **given}
-        record(state, declared.name, lambda: declared.function(state, **typed), typed)
 
 
 # A seat's commands, to which the GM has no way.

@@ -23,7 +23,8 @@ from guiser.player import view
 from guiser.store import archive, salvage, soundness, upgrades
 from guiser.store.copies import Copies
 from guiser.store.facts import GLANCE
-from guiser.store.file import SUFFIX, CampaignFile
+from guiser.store.file import CampaignFile
+from guiser.store.file_names import SUFFIX
 from guiser.store.log import Row
 from guiser.store.tables import CHANGES, ENTRIES, Damage, checksum
 

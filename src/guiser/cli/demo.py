@@ -15,7 +15,7 @@ from guiser.cli.derived import derive
 from guiser.cli.files import new, with_suffix
 from guiser.cli.subcommand import command, named_path, show, wants_json
 from guiser.cli.terminal import draw
-from guiser.store.file import place_for_a_demo
+from guiser.store.file_names import place_for_a_demo
 from guiser.wording.page import heading, line, to_copy
 
 LEFT_IN_HAND = SceneInHand(

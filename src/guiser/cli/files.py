@@ -15,7 +15,7 @@ from guiser.cli.completion import completer
 from guiser.cli.subcommand import FIRST_GAME, WholeNumber, campaign, command, show, wants_json
 from guiser.errors import Refusal
 from guiser.files import write
-from guiser.store.file import SUFFIX, campaigns_in
+from guiser.store.file_names import SUFFIX, campaigns_in
 from guiser.text import clean_name, listed
 from guiser.wording.hints import quoted
 from guiser.wording.page import flagged, line

@@ -16,7 +16,7 @@ from guiser.campaign.declarations import Command
 from guiser.cli.terminal import draw
 from guiser.errors import Hint, Refusal
 from guiser.rules.info import PLACES
-from guiser.store.file import SUFFIX, campaigns_in
+from guiser.store.file_names import SUFFIX, campaigns_in
 from guiser.text import listed, printable, quote
 from guiser.wording.hints import command_line, hints_of, quoted, terminal_words, try_lines
 from guiser.wording.page import Page

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from guiser import Campaign
-from guiser.campaign.api import Seat
+from guiser.campaign.seat import Seat
 from guiser.discord.buttons import Action
 from guiser.discord.messages import ChatButton
 from guiser.discord.post import LINKS, Post, as_gm

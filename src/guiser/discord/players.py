@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from guiser import limits
-from guiser.campaign.api import Seat
+from guiser.campaign.seat import Seat
 from guiser.discord.buttons import roll_buttons, with_offers
 from guiser.discord.context import Context, Invocation
 from guiser.discord.messages import ChatMessage, messages

@@ -2,25 +2,20 @@
 
 import os
 import sqlite3
-import stat
 import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
-from itertools import chain, count
 from pathlib import Path
 
-from guiser.errors import RESTORE, Alert, BadFile, Hint, LostFile, Refusal
+from guiser.errors import Alert
 from guiser.files import clear_drafts, replacing
-from guiser.store import journal, ledger, soundness, tables, upgrades
+from guiser.store import journal, ledger, soundness, tables, troubles, upgrades
 from guiser.store.copies import Copies, drafting
 from guiser.store.ledger import AlertKind, Ledger, Loss
 from guiser.store.tables import Damage, Edits
 
 Upgraded = Callable[[sqlite3.Connection], None]  # what the campaign does after the steps, in their transaction
 
-SUFFIX = ".guiser"
-DEMO = f"demo{SUFFIX}"
-DEMO_FOLDER = "guiser-demo-"
 RECHECK = 300  # seconds for which a check of the file, or a failure to copy it, stands
 
 _CACHE = 16_000  # kB, so that the two passes of a check read a long campaign from the disk once
@@ -31,49 +26,6 @@ _SETTINGS = (
     "temp_store = MEMORY",
     "recursive_triggers = ON",  # so that `Edits` hears of a row that is replaced
 )
-
-_DAMAGED = "is damaged. Nothing was changed"
-_PARTLY_DAMAGED = "has a damaged record, so it was not copied today. What you play is still saved"
-_FOREIGN = "is not a Guiser campaign. Name another file, or start one with `guiser new`"
-_GARBLED = "is not a Guiser campaign, or its start is damaged. Check that it is the right file"
-_MISSING = "does not exist. Check the path, or start a campaign with `guiser new`"
-_TAKEN = "already exists. Choose another name; a campaign is never overwritten"
-_READ_ONLY = "is read-only. Make it and its folder writable, or work on a copy"
-_SALVAGE = "Restoring makes a campaign beside it, with all that can be recovered."
-_TROUBLES = {  # by SQLite's extended code, or else its primary one
-    sqlite3.SQLITE_NOTADB: _GARBLED,
-    sqlite3.SQLITE_READONLY_DBMOVED: "was replaced by another program just now. Nothing was changed. Try again",
-    sqlite3.SQLITE_READONLY: _READ_ONLY,
-    sqlite3.SQLITE_BUSY: "is held by another program. Close that, or try again",
-    sqlite3.SQLITE_FULL: "could not be saved: the disk is full. Free some space and try again",
-    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that its folder exists and that you may write there",
-    sqlite3.SQLITE_IOERR: "could not be read or saved. Check the disk and try again",
-}
-
-
-def campaigns_in(folder: Path) -> list[Path]:
-    # macOS leaves ._NAME files beside real ones on shared drives.
-    return sorted(path for path in folder.glob(f"*{SUFFIX}") if path.is_file() and not path.name.startswith("._"))
-
-
-def place_for_a_demo(folder: Path) -> Path:
-    """Beside a real campaign it gets a folder of its own, or the terminal would have to ask which is meant."""
-    if campaigns_in(folder):
-        folders = (folder / f"{DEMO_FOLDER}{number}" for number in count(1))
-        folder = next(free for free in folders if not free.exists())
-        folder.mkdir()
-    return folder / DEMO
-
-
-@contextmanager
-def _refusing_vast_numbers() -> Iterator[None]:
-    """Python's whole numbers have no end, but SQLite, floats and printing each stop somewhere."""
-    try:
-        yield
-    except (OverflowError, ValueError) as error:
-        if isinstance(error, OverflowError) or "integer string conversion" in str(error):
-            raise Refusal("A number is far too large. Check what was given.") from error
-        raise
 
 
 def _seal(db: sqlite3.Connection, *, played: bool = False) -> None:
@@ -102,6 +54,7 @@ class CampaignFile:
         self._real = Path(os.path.realpath(path))
         self._copies = Copies(self._absolute)
         self._ledger = Ledger(self._absolute)
+        self._troubles = troubles.Troubles(path)
         self._trusted: soundness.Stamp | None = None  # the file as it was checked, or as our last commit left it
         self._is_behind = False  # the last check found that it lacks something in this computer's ledger
         self._copy_failure: Alert | None = None
@@ -117,7 +70,7 @@ class CampaignFile:
         self._require_unused()
         with self._transaction("rwc", "BEGIN IMMEDIATE") as db:
             if self._absolute.stat().st_size:  # another process got there first
-                raise self._refusal(_TAKEN)
+                raise self._troubles.refusal(troubles.TAKEN)
             upgrades.upgrade(db)
             yield db
             _seal(db, played=True)
@@ -128,7 +81,7 @@ class CampaignFile:
         """An empty database beside the file, which takes its name only if the block ends well."""
         self._require_unused()
         try:
-            with self._refusing(), replacing(self._absolute) as draft:
+            with self._troubles.refusing(), replacing(self._absolute) as draft:
                 with drafting(draft) as db:
                     yield db
                     _seal(db)
@@ -137,21 +90,21 @@ class CampaignFile:
                 self._require_unused()
                 journal.beside(self._real).unlink(missing_ok=True)  # the file that it was written for is gone
         except OSError as error:
-            raise self._refusal(f"could not be made: {error.strerror}. Check that and try again") from error
+            raise self._troubles.refusal(f"could not be made: {error.strerror}. Check that and try again") from error
         self._outdate_copies()
 
     @staticmethod
     @contextmanager
     def rehearsal() -> Iterator[sqlite3.Connection]:
         """An empty campaign that exists only in memory."""
-        with _refusing_vast_numbers(), closing(sqlite3.connect(":memory:")) as db:
+        with troubles.refusing_vast_numbers(), closing(sqlite3.connect(":memory:")) as db:
             upgrades.upgrade(db)
             yield db
 
     def open(self, upgraded: Upgraded) -> None:
         """Check the file before anything trusts it, and bring an older format up to date."""
         if not self._absolute.is_file():
-            raise self._refusal(_MISSING)
+            raise self._troubles.refusal(troubles.MISSING)
         for folder in (self._real.parent, self._copies.folder):
             clear_drafts(folder)
         with self._transaction("rw", "BEGIN") as db:
@@ -166,7 +119,8 @@ class CampaignFile:
         with self._transaction("rw", "BEGIN") as db:
             self._require_writable()
             if failure := self._failure_of(lambda: self._copies.make(db, f"-format-{version}")):
-                raise self._refusal(f"must be copied before it is upgraded, and {failure}. Mend that and try again")
+                trouble = f"must be copied before it is upgraded, and {failure}. Mend that and try again"
+                raise self._troubles.refusal(trouble)
         with self._transaction("rw", "BEGIN IMMEDIATE") as db:
             if self._format(db) < len(upgrades.STEPS):  # or another process got there first
                 self._check(db)
@@ -224,7 +178,7 @@ class CampaignFile:
     @contextmanager
     def snapshot(self) -> Iterator[sqlite3.Connection]:
         """The campaign as it is now, in a private temporary file, to be read at any pace while play goes on."""
-        with self._refusing(), soundness.private() as private:
+        with self._troubles.refusing(), soundness.private() as private:
             self._next_check = 0.0
             with self.reading() as db:
                 db.backup(private)
@@ -262,7 +216,7 @@ class CampaignFile:
     @contextmanager
     def _transaction(self, mode: str, begin: str) -> Iterator[sqlite3.Connection]:
         with (
-            self._refusing(),
+            self._troubles.refusing(),
             self._watching_for_a_swap(),
             journal.guarding(self._real),
             closing(soundness.connect(self._absolute, f"mode={mode}")) as db,
@@ -300,7 +254,7 @@ class CampaignFile:
         version = self._format(db)
         stamp = self._check(db)
         if version < len(upgrades.STEPS):
-            raise self._refusal("has been replaced by a copy in an older format. Start Guiser again to upgrade it")
+            raise self._troubles.refusal(troubles.OLDER)
         return stamp
 
     @contextmanager
@@ -315,19 +269,15 @@ class CampaignFile:
 
     def _format(self, db: sqlite3.Connection) -> int:
         if not upgrades.is_a_campaign(db):
-            raise self._refusal(_FOREIGN)
+            raise self._troubles.refusal(troubles.FOREIGN)
         version = upgrades.version(db)
         if version > len(upgrades.STEPS):
-            raise self._refusal("was saved by a newer release of Guiser. Upgrade Guiser to open it")
+            raise self._troubles.refusal(troubles.NEWER)
         return version
 
-    def _may_be_written(self) -> bool:
-        """An administrator has access to any file, so its own mode counts too."""
-        return os.access(self._absolute, os.W_OK) and bool(self._absolute.stat().st_mode & stat.S_IWUSR)
-
     def _require_writable(self) -> None:
-        if not self._may_be_written():
-            raise self._refusal(_READ_ONLY)
+        if not soundness.may_be_written(self._absolute):
+            raise self._troubles.refusal(troubles.READ_ONLY)
 
     def _require_unused(self) -> None:
         if not self._absolute.exists():
@@ -336,7 +286,7 @@ class CampaignFile:
             with self._transaction("rw", "BEGIN") as db:
                 upgrades.version(db)
         if self._absolute.stat().st_size:
-            raise self._refusal(_TAKEN)
+            raise self._troubles.refusal(troubles.TAKEN)
 
     # Copies and the ledger. Trouble with either is no reason to stop play.
 
@@ -347,7 +297,7 @@ class CampaignFile:
             self._next_check = 0.0
             self._check(db)
             if not soundness.checksums_hold(db):
-                self._copy_failure = Alert(f"{self.path} {_PARTLY_DAMAGED}. {_SALVAGE}", [self._restore(self.path)])
+                self._copy_failure = self._troubles.damaged_record()
             elif failure := self._failure_of(lambda: self._copies.make(db)):
                 self._copy_failure = Alert(f"This is saved, but the campaign has no copy for today: {failure}.")
         self._next_copy = time.monotonic() + RECHECK if self._copy_failure else 0.0
@@ -364,7 +314,7 @@ class CampaignFile:
 
     def _catch_up(self) -> None:
         """A commit of nothing, by which the ledger is compared with the file and brought into step."""
-        if self._may_be_written():
+        if soundness.may_be_written(self._absolute):
             with self._changing():
                 pass
         self._is_behind = False
@@ -372,7 +322,7 @@ class CampaignFile:
     def _record(self, db: sqlite3.Connection, losses: list[Loss], previous: ledger.Commit, line: bytes) -> None:
         for loss in losses:
             if loss.entries:
-                self._ledger.set_aside(loss.ledger, _lacking(loss))
+                self._ledger.set_aside(loss.ledger, troubles.lacking(loss))
             elif soundness.checksums_hold(db):
                 loss.ledger.unlink()
         self._ledger.record(db, previous, line)
@@ -406,54 +356,7 @@ class CampaignFile:
     def _losses(self, kind: AlertKind, *, clear: bool) -> list[Alert]:
         folder = Copies(self.path).folder
         found = self._ledger.alerts(kind, clear=clear)
-        return [Alert(f"{self.path} {text}", [self._restore(folder / path.name)]) for path, text in found]
-
-    @contextmanager
-    def _refusing(self) -> Iterator[None]:
-        try:
-            with _refusing_vast_numbers():
-                yield
-        except Exception as error:
-            trouble = _TROUBLES.get(getattr(error, "sqlite_errorcode", 0)) or _TROUBLES.get(soundness.code_of(error))
-            if getattr(error, "sqlite_errorcode", 0) == sqlite3.SQLITE_READONLY and self._may_be_written():
-                trouble = _DAMAGED  # only its own header says that it is read-only
-            if isinstance(error, FileNotFoundError) and not self._absolute.exists():
-                trouble = _MISSING  # it was moved after it had been opened
-            if trouble or soundness.is_damage(error):
-                raise self._refusal(trouble or _DAMAGED) from error
-            if isinstance(error, sqlite3.Error):
-                said = f'SQLite {sqlite3.sqlite_version} said "{error}"'
-                raise self._refusal(f"could not be used: {said}. Nothing was changed") from error
-            raise
-
-    def _refusal(self, trouble: str) -> BadFile:
-        message = f"{self.path} {trouble}."
-        if trouble not in (_DAMAGED, _GARBLED, _FOREIGN, _MISSING):
-            return BadFile(message)
-        copies = Copies(self.path).newest_first()
-        if trouble == _MISSING and copies:
-            return LostFile(f"{message} Its copies are still there.", hints=[self._restore(copies[0].path)])
-        if trouble == _DAMAGED or copies:
-            return LostFile(f"{message} {_SALVAGE}", hints=[self._restore(self.path)])
-        return LostFile(message)
-
-    def _restore(self, source: Path) -> Hint:
-        """The command that restores `source`: under the campaign's own name if that is free, or else one like it."""
-        stem = self.path.name.removesuffix(SUFFIX)
-        endings = chain(["", "-restored"], (f"-restored-{number}" for number in count(2)))
-        names = (self.path.with_name(f"{stem}{ending}") for ending in endings)
-        name = next(name for name in names if name != source and not Path(f"{name}{SUFFIX}").exists())
-        return Hint(RESTORE, {"file": str(source), "name": str(name)})
-
-
-def _lacking(loss: Loss) -> str:
-    first, last = min(loss.entries), max(loss.entries)
-    span = f"#{first}" if first == last else f"#{first} to #{last}"
-    links = " Links and Discord accounts that may have been revoked no longer work." if loss.revoked else ""
-    return (
-        f"lacks what was played on this computer ({span}): a sync or an older file has replaced it. Play goes on with "
-        f"the file as it is.{links} Restoring makes a campaign beside it, as this computer last had it."
-    )
+        return [Alert(f"{self.path} {text}", [self._troubles.restoring(folder / path.name)]) for path, text in found]
 
 
 def _compact(db: sqlite3.Connection) -> None:

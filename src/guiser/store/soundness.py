@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import stat
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -36,6 +37,11 @@ def inode(path: Path) -> int | None:
     with suppress(OSError):
         return path.stat().st_ino
     return None
+
+
+def may_be_written(path: Path) -> bool:
+    """An administrator has access to any file, so its own mode counts too."""
+    return os.access(path, os.W_OK) and bool(path.stat().st_mode & stat.S_IWUSR)
 
 
 def backdate(path: Path) -> None:

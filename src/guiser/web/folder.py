@@ -14,7 +14,7 @@ from guiser import Campaign
 from guiser.errors import BadFile, LostFile, Refusal, blame
 from guiser.store import kinship, moves
 from guiser.store.copies import Copies, Copy, copies_in
-from guiser.store.file import DEMO, DEMO_FOLDER, SUFFIX, campaigns_in, place_for_a_demo
+from guiser.store.file_names import DEMO, DEMO_FOLDER, SUFFIX, campaigns_in, place_for_a_demo
 from guiser.text import clean_name, fold, quote
 
 UPLOAD_FOLDER = ".guiser-upload-"

@@ -14,7 +14,7 @@ from msgspec import Struct
 from guiser import Campaign
 from guiser.errors import Refusal
 from guiser.store import kinship
-from guiser.store.file import campaigns_in
+from guiser.store.file_names import campaigns_in
 from guiser.store.keys import peek_at_keys
 from guiser.web.folder import Folder
 

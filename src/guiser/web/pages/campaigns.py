@@ -9,7 +9,7 @@ from guiser.campaign.model.rulebooks import game_from
 from guiser.errors import Refusal
 from guiser.files import Upload
 from guiser.store import kinship
-from guiser.store.file import DEMO
+from guiser.store.file_names import DEMO
 from guiser.text import quote
 from guiser.web.folder import Folder
 from guiser.web.forms.fields import Fields, text

@@ -7,8 +7,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from guiser.campaign.api import Seat
 from guiser.campaign.declarations.command import read_arguments
+from guiser.campaign.seat import Seat
 from guiser.errors import discreet
 from guiser.player import View
 from guiser.web.forms.fields import text
