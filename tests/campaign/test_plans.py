@@ -317,12 +317,13 @@ def test_no_advice_leaves_a_wearer_with_only_themself_to_meet(manor):
     assert "keep away from Baron" not in advice
 
 
-def test_a_scene_with_no_disguise_in_it_is_played_as_its_odds_say(new):
+@pytest.mark.parametrize(("wearers", "observers"), [("Brom", "Tom"), ("Ann, Brom", "Ann")])
+def test_a_scene_with_no_disguise_to_check_is_played_as_its_odds_say(new, wearers, observers):
     campaign = new("dnd5e")
     campaign.add("Ann", {"deception": 5})
     campaign.add("Brom", {"deception": 0})
     campaign.add("Tom", {"insight": 1})
-    scenes = [{"name": "Gate", "wearers": "Brom", "observers": "Tom", "wait": "10m"}, {"observers": "Tom"}]
+    scenes = [{"name": "Gate", "wearers": wearers, "observers": observers, "wait": "10m"}, {"observers": "Tom"}]
     campaign.save_plan({"wearer": "Ann", "persona": "Nun", "scene": scenes}, "ledger")
     assert campaign.plan("ledger").undetected == pytest.approx(0.75)
     played = campaign.play("ledger", dice="6")

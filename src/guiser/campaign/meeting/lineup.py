@@ -1,6 +1,7 @@
 """Preparing a meeting: who is there, and who checks which layer. Nothing here rolls, so play and odds share it."""
 
 from collections.abc import Callable, Sequence
+from itertools import product
 from typing import TypeVar
 
 from msgspec import Struct
@@ -235,9 +236,10 @@ def _refuse_nothing_to_check(state: State, lineup: Lineup) -> None:
     """Someone in no disguise is simply present, so long as anyone has a check to make or someone is wanted."""
     if any(line.pairings or wanted(state, line.wearer, line.worn, lineup.present) for line in lineup.lines):
         return
-    wearer = lineup.lines[0].wearer
-    others = [observer for observer in lineup.present if observer.id != wearer.id]
-    raise NothingToCheck(wearer, others[0]) if others else Refusal("Nobody is met. Name someone.", "observers")
+    for line, observer in product(lineup.lines, lineup.present):
+        if observer.id != line.wearer.id:
+            raise NothingToCheck(line.wearer, observer)
+    raise Refusal("Nobody is met. Name someone.", "observers")
 
 
 def _refuse_unready_wearers(state: State, lineup: Lineup) -> None:
