@@ -64,7 +64,9 @@ def test_a_late_answer_does_not_show_another_games_modifiers(nun, board):
 
 
 def test_what_is_typed_while_a_form_is_on_its_way_goes_in_its_first_box(nun, board):
-    gm = board(nun, "log")
+    gm = board(nun)
+    left = gm.locator("#scene input:read-write").last
+    left.focus()
     hold_answers(gm, "form/add")
     gm.keyboard.press("Control+k")
     gm.keyboard.type("add")
@@ -74,6 +76,7 @@ def test_what_is_typed_while_a_form_is_on_its_way_goes_in_its_first_box(nun, boa
     idle(gm)
     gm.keyboard.type("dy")
     expect(gm.locator("#command [name=name]")).to_have_value("Buddy")
+    expect(left).to_have_value("")
 
 
 def test_a_commands_answer_and_its_news_fetch_the_page_once(nun, board):

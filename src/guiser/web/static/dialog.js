@@ -3,7 +3,7 @@
 
 import { askFor, clearProblems, hideToast, make, namesSomeone, showProblem, toastRefusal } from "./messages.js";
 import { byId, morph } from "./morph.js";
-import { get, post, settled } from "./requests.js";
+import { get, post, settled, timeout } from "./requests.js";
 
 export const dialog = /** @type {HTMLDialogElement} */ (byId("dialog"));
 
@@ -23,8 +23,8 @@ export async function openDialog(url, wanted) {
   const shownBefore = address;
   address = url;
   typedAhead = [];
-  dialog.dataset.opening = ""; // what is typed for it meanwhile is no shortcut
-  const answer = await get(url);
+  dialog.dataset.opening = "";
+  const answer = await get(url, { signal: timeout() });
   if (address !== url) return;
   delete dialog.dataset.opening;
   if (!answer.ok) {
@@ -43,25 +43,28 @@ export async function openDialog(url, wanted) {
   previewAgain();
 }
 
-/** @param {HTMLInputElement} field It gets what was typed ahead, as far as a key such as Tab, which meant another. */
+/** @param {HTMLInputElement} field It gets what was typed ahead, as far as any Tab or Enter. */
 function catchUp(field) {
   let text = "";
   for (const key of typedAhead) {
-    if (key === "Backspace") text = text.slice(0, -1);
-    else if (key.length === 1) text += key;
-    else if (key !== "Shift") break;
+    if (key === "Tab" || key === "Enter") break;
+    text = key === "Backspace" ? text.slice(0, -1) : text + key;
   }
   if (!text) return;
   field.value = text;
   field.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-/** @param {KeyboardEvent} event */
-function noteKey({ key, ctrlKey, metaKey }) {
-  if ("opening" in dialog.dataset && !dialog.open && !ctrlKey && !metaKey) typedAhead.push(key);
+/** @param {KeyboardEvent} event What is typed for the dialog is no shortcut, nor for the box that had the focus. */
+function holdBack(event) {
+  const isTyping = /^(.|Backspace|Tab|Enter)$/.test(event.key) && !event.ctrlKey && !event.metaKey;
+  if (!isTyping || !dialog.matches("[data-opening]")) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+  typedAhead.push(event.key);
 }
 
-addEventListener("keydown", noteKey, { capture: true }); // first, or the shortcut that opens it would count
+addEventListener("keydown", holdBack, { capture: true });
 
 /** @param {HTMLInputElement} field */
 function isUnanswered({ form, name }) {

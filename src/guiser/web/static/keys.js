@@ -37,7 +37,7 @@ function answer(event) {
   const isIdle = target.matches("select, #scene input:placeholder-shown");
   if (event.altKey || event.repeat || (target.matches(TYPING) && !(chord && isIdle))) return undefined;
   if (chord) return key.toLowerCase() === "z" && press(event, event.shiftKey ? "redo" : "undo");
-  if (document.querySelector("dialog[open], dialog[data-opening]")) return undefined;
+  if (document.querySelector("dialog[open]")) return undefined;
   if (key === "b") return focusBoard();
   // In a form a digit is a slip, and never another page.
   return (/^\d$/.test(key) && target.closest("form")) || press(event, key);
