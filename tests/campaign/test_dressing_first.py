@@ -154,6 +154,13 @@ def test_a_modifier_of_the_games_is_not_taken_for_a_label(inn, slip):
     inn.don("crew", "Nun", mods=["+2 wig, red", "+1 advantage of height"])
 
 
+def test_nor_is_one_that_a_persona_keeps_or_a_table_is_given(inn):
+    with pytest.raises(Refusal, match="Give advantage by itself"):
+        inn.persona("Nun", keep="+2 wig, advantage")
+    with pytest.raises(Refusal, match="Give advantage by itself"):
+        inn.table(prep="+2 wig, advantage")
+
+
 def test_a_stranger_is_new_each_time(inn):
     inn.meet("Vex", "Guard", persona="a stranger", dice="1")
     assert results(inn.meet("Vex", "Guard", persona="a stranger", dice="20")) == [("Vex", "a stranger", "fooled")]

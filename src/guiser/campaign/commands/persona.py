@@ -10,7 +10,7 @@ from guiser.campaign.declarations.arguments import game
 from guiser.campaign.disclosure import notices
 from guiser.campaign.meeting.prep import refuse_unkept
 from guiser.campaign.model.layers import Layer, innermost
-from guiser.campaign.model.modifiers import with_mods, without_mods
+from guiser.campaign.model.modifiers import refuse_one_in_a_label, with_mods, without_mods
 from guiser.campaign.model.rulebooks import read_own_mods
 from guiser.campaign.model.state import State
 from guiser.campaign.reports import Done
@@ -65,6 +65,8 @@ def persona(
         raise Refusal("A persona is invented or it is not. Choose one.", "not_invented")
     if mask and not_mask:
         raise Refusal("A persona is a mask or it is not. Choose one.", "not_mask")
+    with blame("keep"):
+        refuse_one_in_a_label(state, each(keep))
     notes = tuple(state.find.near_miss(name))
     with blame("name"):
         face = state.find.face(name)

@@ -10,13 +10,14 @@ from guiser.campaign.declarations import Arg, query
 from guiser.campaign.declarations.arguments import MeetMods, ObserverMods, Prep
 from guiser.campaign.declarations.arguments import game as game_option
 from guiser.campaign.model.game_files import IdOrFile
+from guiser.campaign.model.modifiers import refuse_one_in_a_label
 from guiser.campaign.model.rulebooks import Game, read_own_mods
 from guiser.campaign.model.state import State
 from guiser.errors import Refusal
 from guiser.odds.possibilities import unrolled
 from guiser.rules import STRANGER, Attempt, Scene, Sheet
 from guiser.rules.modifiers import refuse_contradictions
-from guiser.text import quote, read_number
+from guiser.text import each, quote, read_number
 
 _PLAIN = Scene()
 
@@ -58,6 +59,7 @@ def table(
     game = state.books.get(state.books.suppose(system))
     if not 1 <= crowd <= limits.CROWD:
         raise Refusal(f"The crowd must be from 1 to {limits.CROWD:,}, not {crowd}.")
+    refuse_one_in_a_label(state, [*each(prep), *each(mods), *each(observer_mods)])
     scene = Scene(
         read_own_mods(prep, "don", game),
         read_own_mods(mods, "meet", game),

@@ -44,6 +44,7 @@ def with_ids(state: State, typed: Names, field: str, using: str | None = None) -
         raise Refusal(f"That is too many modifiers. Give at most {limits.MODIFIERS} at once.", field)
     with blame(field):
         kept = tuple(_with_id(state, text) for text in each(typed))
+        refuse_one_in_a_label(state, map(plain, kept))
     return (*kept, f"{USING}={using}") if using else kept
 
 
@@ -51,7 +52,6 @@ def _with_id(state: State, typed: str) -> str:
     holder, mod = split_name(state, typed)
     if state.find.says_whose(plain(mod)):  # it would pass for part of a number's label
         raise Refusal(f'{quote(typed)} has a name inside it. Give each modifier by itself, as in "NAME: MOD".')
-    _refuse_one_in_a_label(state, plain(mod))
     if holder:
         return held_by(holder, mod)
     if ":" not in typed or read_free(typed) or _is_in_the_cast(state, holder_of(typed)):
@@ -59,12 +59,17 @@ def _with_id(state: State, typed: str) -> str:
     raise unknown("character or group", typed.partition(":")[0], state.find.cast_names(), "See the cast.")
 
 
-def _refuse_one_in_a_label(state: State, typed: str) -> None:
-    """In `+2 wig, advantage`, the game's own modifier would be taken for more of the label, and do nothing."""
-    _, *later = re.split("[,;]", typed)
-    known = {modifier.name for game in state.games() for modifier in game.info.modifiers} if later else ()
-    for name in (name for name in map(slug, later) if name in known):
-        raise Refusal(f"{quote(typed)} reads as more than one modifier. Give {name} by itself.")
+def refuse_one_in_a_label(state: State, typed: Iterable[str]) -> None:
+    """In `+2 wig, advantage`, the game's own modifier would be taken for more of the label, and do nothing.
+
+    Only as it is typed, since such a label may be on record.
+    """
+    for mod in typed:
+        _, *later = map(slug, re.split("[,;]", mod))
+        games = state.games() if later and read_free(mod) else []
+        hidden = [known.name for game in games for known in game.all_modifiers if known.name in later]
+        if hidden:
+            raise Refusal(f"{quote(mod)} reads as more than one modifier. Give {hidden[0]} by itself.")
 
 
 def split_name(state: State, typed: str) -> tuple[int | None, str]:
