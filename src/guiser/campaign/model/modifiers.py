@@ -15,6 +15,7 @@ from guiser.rules.modifiers import USING, name_of, read_free
 from guiser.text import Names, by_key, each, listed, quote, slug, unknown
 
 _HELD = re.compile(r"@([0-9]{1,15}): (.*)", re.DOTALL)
+_BREAK = re.compile("[,;]")
 
 
 def holder_of(kept: str) -> int | None:
@@ -64,10 +65,11 @@ def refuse_one_in_a_label(state: State, typed: Iterable[str]) -> None:
 
     Only as it is typed, since such a label may be on record.
     """
-    for mod in typed:
-        _, *later = map(slug, re.split("[,;]", mod))
-        games = state.games() if later and read_free(mod) else []
-        hidden = [known.name for game in games for known in game.all_modifiers if known.name in later]
+    in_parts = [mod for mod in typed if _BREAK.search(mod) and read_free(mod)]
+    known = [modifier.name for game in state.games() for modifier in game.all_modifiers] if in_parts else []
+    for mod in in_parts:
+        _, *later = map(slug, _BREAK.split(mod))
+        hidden = [name for name in known if name in later]
         if hidden:
             raise Refusal(f"{quote(mod)} reads as more than one modifier. Give {hidden[0]} by itself.")
 
