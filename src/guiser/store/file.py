@@ -356,7 +356,7 @@ class CampaignFile:
     def _losses(self, kind: AlertKind, *, clear: bool) -> list[Alert]:
         folder = Copies(self.path).folder
         found = self._ledger.alerts(kind, clear=clear)
-        return [Alert(f"{self.path} {text}", [self._troubles.restoring(folder / path.name)]) for path, text in found]
+        return [Alert(f"{self.path} {text}", [self._troubles.restore_hint(folder / path.name)]) for path, text in found]
 
 
 def _compact(db: sqlite3.Connection) -> None:

@@ -75,15 +75,15 @@ class Troubles:
             return BadFile(message)
         copies = Copies(self._path).newest_first()
         if trouble == MISSING and copies:
-            return LostFile(f"{message} Its copies are still there.", hints=[self.restoring(copies[0].path)])
+            return LostFile(f"{message} Its copies are still there.", hints=[self.restore_hint(copies[0].path)])
         if trouble == _DAMAGED or copies:
-            return LostFile(f"{message} {_SALVAGE}", hints=[self.restoring(self._path)])
+            return LostFile(f"{message} {_SALVAGE}", hints=[self.restore_hint(self._path)])
         return LostFile(message)
 
     def damaged_record(self) -> Alert:
-        return Alert(f"{self._path} {_PARTLY_DAMAGED}. {_SALVAGE}", [self.restoring(self._path)])
+        return Alert(f"{self._path} {_PARTLY_DAMAGED}. {_SALVAGE}", [self.restore_hint(self._path)])
 
-    def restoring(self, source: Path) -> Hint:
+    def restore_hint(self, source: Path) -> Hint:
         """The command that restores `source`: under the campaign's own name if that is free, or else one like it."""
         stem = self._path.name.removesuffix(SUFFIX)
         endings = chain(["", "-restored"], (f"-restored-{number}" for number in count(2)))
